@@ -2,6 +2,7 @@
 
 mod cautions;
 mod data;
+mod from_file;
 mod history;
 mod priors;
 mod raw;
