@@ -3,7 +3,6 @@
 use std::env;
 
 fn main() {
-    println!("cargo::rerun-if-changed=memory");
     println!("cargo::rerun-if-env-changed=DEFMT_LOG");
     println!(r#"cargo::rustc-check-cfg=cfg(board, values("microbit", "mps2"))"#);
     let board = match env::var("TARGET").as_deref() {
@@ -11,8 +10,9 @@ fn main() {
         Ok("thumbv7em-none-eabihf") => "mps2",
         _ => return,
     };
+    println!("cargo::rerun-if-changed={board}");
     println!(r#"cargo::rustc-cfg=board="{board}""#);
-    println!("cargo::rustc-link-arg-bins=-L{}/memory/{board}", env!("CARGO_MANIFEST_DIR"));
+    println!("cargo::rustc-link-arg-bins=-L{}/{board}", env!("CARGO_MANIFEST_DIR"));
     println!("cargo::rustc-link-arg-bins=-Tlink.x");
     println!("cargo::rustc-link-arg-bins=-Tdefmt.x");
     if board == "microbit" {

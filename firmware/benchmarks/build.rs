@@ -2,9 +2,9 @@
 
 fn main() {
     let (board, memory) = match std::env::var("TARGET").as_deref() {
-        Ok("thumbv6m-none-eabi") => ("microbit", "../memory/microbit"),
-        Ok("thumbv7m-none-eabi") => ("mps2-m3", "../memory/mps2"),
-        Ok("thumbv7em-none-eabihf") => ("mps2", "../memory/mps2"),
+        Ok("thumbv6m-none-eabi") => ("microbit", "../microbit"),
+        Ok("thumbv7m-none-eabi") => ("mps2-m3", "../mps2"),
+        Ok("thumbv7em-none-eabihf") => ("mps2", "../mps2"),
         Ok("thumbv8m.main-none-eabihf") => ("mps2-m33", "memory/mps2-m33"),
         _ => return,
     };

@@ -14,7 +14,7 @@ use std::{fs, thread};
 use common::{Folder, MICROBIT, ONE_IN_FIVE, stop};
 use deciban::sequential::Outcome;
 use deciban_cli::device::Qemu;
-use deciban_firmware::Entry;
+use deciban_station::Entry;
 use serialport::{SerialPort, TTYPort};
 
 /// Makes `device` a serial port to the board for as long as `action` takes.

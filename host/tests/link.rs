@@ -1,7 +1,7 @@
 //! Host and station over a bad line, with a board that resets.
 
 mod common;
-#[path = "../../firmware/tests/mock/mod.rs"]
+#[path = "../../firmware/station/tests/mock/mod.rs"]
 mod mock;
 
 use std::cell::RefCell;
@@ -13,10 +13,10 @@ use deciban::sequential::{Counts, Outcome, Verdict};
 use deciban_cli::device::{Feeder, Follower, Link, Order};
 use deciban_cli::inspection::{Inspection, replay};
 use deciban_cli::plan_file::PlanFile;
-use deciban_firmware::sensor::{Kind, Reading, Sensor};
-use deciban_firmware::store::ERASED;
-use deciban_firmware::wire::Server;
-use deciban_firmware::{Ending, Entry, Run, Source, Station};
+use deciban_station::sensor::{Kind, Reading, Sensor};
+use deciban_station::store::ERASED;
+use deciban_station::wire::Server;
+use deciban_station::{Ending, Entry, Run, Source, Station};
 use mock::{Chip, Line};
 
 struct Board {

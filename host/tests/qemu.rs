@@ -10,7 +10,7 @@ use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, random_log, stop};
 use deciban::sequential::{Outcome, Verdict};
 use deciban_cli::device::{Feeder, Link, Order, Qemu};
 use deciban_cli::plan_file::PlanFile;
-use deciban_firmware::{Entry, Source};
+use deciban_station::{Entry, Source};
 use serde_json::json;
 
 #[test]

@@ -15,7 +15,7 @@ use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, uniform};
 use deciban::sequential::{Outcome, Verdict};
 use deciban_cli::device::{Feeder, Link, Order, Qemu};
 use deciban_cli::plan_file::PlanFile;
-use deciban_firmware::{Entry, Run, Source};
+use deciban_station::{Entry, Run, Source};
 
 const STORE: Range<usize> = 0x18000..0x40000;
 

@@ -33,11 +33,11 @@ pub struct History {
     pub bf10_threshold: f64,
     pub bf01_threshold: f64,
     pub first_crossing: Option<Crossing>,
-    pub steps: Vec<Step>,
+    pub steps: Vec<Point>,
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub struct Step {
+pub struct Point {
     pub n: u64,
     pub ln_bf10: f64,
     pub bf10: f64,
@@ -46,7 +46,7 @@ pub struct Step {
 #[derive(Clone, Copy, Serialize)]
 pub struct Crossing {
     #[serde(flatten)]
-    pub step: Step,
+    pub step: Point,
     pub favours: &'static str,
 }
 
@@ -76,7 +76,7 @@ impl History {
         };
         let evidence =
             data.evidence(&h0, &h1).with_context(|| format!("after {n} observations"))?;
-        let step = Step { n, ln_bf10: evidence.ln_bf10(), bf10: evidence.bf10() };
+        let step = Point { n, ln_bf10: evidence.ln_bf10(), bf10: evidence.bf10() };
         let crossing = threshold_reached(evidence, self.bf10_threshold, self.bf01_threshold)
             .map(|side| Crossing { step, favours: key_of(side) });
         self.first_crossing = self.first_crossing.or(crossing);

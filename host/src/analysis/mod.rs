@@ -61,7 +61,7 @@ impl Origin {
 
 /// The Bayes factor in each of its customary forms.
 #[derive(Clone, Copy, Serialize)]
-pub struct Reading {
+pub struct Interpretation {
     #[serde(skip)]
     pub evidence: Evidence,
     pub ln_bf10: f64,
@@ -74,7 +74,7 @@ pub struct Reading {
     pub p_h1: f64,
 }
 
-impl Reading {
+impl Interpretation {
     pub fn new(evidence: Evidence, prior_odds: f64) -> Result<Self> {
         Ok(Self {
             evidence,
@@ -110,7 +110,7 @@ pub struct Analysis {
     #[serde(skip)]
     pub hypotheses: Hypotheses,
     #[serde(flatten)]
-    pub reading: Reading,
+    pub reading: Interpretation,
     pub h0: String,
     pub h1: String,
     #[serde(flatten)]
@@ -140,7 +140,7 @@ impl Analysis {
         let mut analysis = Self {
             data,
             hypotheses,
-            reading: Reading::new(data.evidence(&h0, &h1)?, args.prior_odds)?,
+            reading: Interpretation::new(data.evidence(&h0, &h1)?, args.prior_odds)?,
             h0: write_hypothesis(&h0),
             h1: write_hypothesis(&h1),
             origin,

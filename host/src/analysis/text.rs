@@ -4,7 +4,7 @@ use std::fmt;
 
 use deciban::{Favoured, Interval, Summary, Tail};
 
-use super::{Analysis, History, Reading, SmallestEffect, Tails};
+use super::{Analysis, History, Interpretation, SmallestEffect, Tails};
 use crate::format::{columns, exact, from_log, paragraph, row, significant, stated_rate};
 
 fn number(value: f64) -> String {
@@ -30,7 +30,7 @@ fn factor(ln_value: f64) -> String {
     }
 }
 
-impl Reading {
+impl Interpretation {
     /// Which of two named hypotheses is favoured, and by how much.
     pub fn sentence(&self, h0: &str, h1: &str) -> String {
         let (winner, loser) = match self.evidence.favours() {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use deciban::Binomial;
 use deciban::sequential::Outcome;
-use deciban_firmware::Entry;
+use deciban_station::Entry;
 
 use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin};
 use crate::format::counted;

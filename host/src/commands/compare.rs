@@ -6,7 +6,7 @@ use deciban::models::{Model, Penalty, bic, posterior_probabilities};
 use serde::Serialize;
 
 use super::Report;
-use crate::analysis::Reading;
+use crate::analysis::Interpretation;
 use crate::format::{columns, from_log, row, significant};
 use crate::notation;
 
@@ -62,7 +62,7 @@ pub struct Args {
 pub struct Comparison {
     /// The second model against the first, if there are two.
     #[serde(flatten)]
-    pair: Option<Reading>,
+    pair: Option<Interpretation>,
     best: String,
     models: Vec<Standing>,
 }
@@ -143,7 +143,7 @@ pub fn run(args: &Args) -> Result<Comparison> {
     let models: Vec<Standing> = (0..count).map(standing).collect();
     let best = models.iter().rev().max_by(|a, b| a.posterior.total_cmp(&b.posterior));
     let pair = || {
-        Reading::new(
+        Interpretation::new(
             Evidence::from_ln_bf10(ln_marginals[1] - ln_marginals[0])?,
             weights[1] / weights[0],
         )
@@ -161,7 +161,7 @@ impl Report for Comparison {
         ranked.sort_by(|a, b| b.ln_bf.total_cmp(&a.ln_bf));
         let lead = Evidence::from_ln_bf10(-ranked[1].ln_bf)
             .ok()
-            .and_then(|lead| Reading::new(lead, 1.0).ok());
+            .and_then(|lead| Interpretation::new(lead, 1.0).ok());
         let headline =
             lead.map(|lead| lead.sentence(&ranked[1].name, &ranked[0].name)).unwrap_or_default();
         let score = if ranked[0].bic.is_some() { "BIC" } else { "ln marginal" };

@@ -22,7 +22,7 @@ use serde::Serialize;
 
 use self::illustrated::Illustrated;
 use crate::analysis::Analysis;
-use crate::inspection::Summary;
+use crate::inspection::RunSummary;
 
 const BAD_INPUT: u8 = 2;
 
@@ -56,11 +56,11 @@ enum Command {
     Batch(batch::Args),
     Simulate(Illustrated<simulate::Args, simulate::Output>),
     Plan(Illustrated<plan::Args, plan::Design>),
-    Run(Illustrated<run::Args, Summary>),
-    Start(Illustrated<run::start::Args, Summary>),
-    Watch(Illustrated<run::watch::Args, Summary>),
+    Run(Illustrated<run::Args, RunSummary>),
+    Start(Illustrated<run::start::Args, RunSummary>),
+    Watch(Illustrated<run::watch::Args, RunSummary>),
     History(run::history::Args),
-    Replay(Illustrated<run::replay::Args, Summary>),
+    Replay(Illustrated<run::replay::Args, RunSummary>),
     /// Print the script that completes commands in a shell
     #[command(after_help = "Example:\n  deciban completions bash > deciban.bash")]
     Completions {

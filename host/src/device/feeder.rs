@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use anyhow::{Context, Result, ensure};
-use deciban_firmware::wire::{Command, READINGS_PER_FRAME, Refusal, Reply, Stop, pack};
-use deciban_firmware::{Entry, Run};
+use deciban_station::wire::{Command, READINGS_PER_FRAME, Refusal, Reply, Stop, pack};
+use deciban_station::{Entry, Run};
 
 use super::Link;
 
@@ -71,14 +71,14 @@ impl Feeder {
     }
 
     fn send(&mut self, link: &mut Link, command: &Command<'_>) -> Result<()> {
-        let Reply { outcome, status } = link.exchange(command)?;
+        let Reply { result, status } = link.exchange(command)?;
         let run = status.run.filter(|run| run.is_same(&self.run)).context(Refusal::WrongRun)?;
         self.run.progress = run.progress;
         ensure!(run.progress.entries <= self.end(), "the station has counted more than was sent");
         let saved = status.saved.saturating_sub(self.first).min(self.kept.len() as u64);
         self.kept.drain(..saved as usize);
         self.first += saved;
-        match outcome {
+        match result {
             // The progress shows both: where to go on from, and the fault.
             Ok(_) | Err(Refusal::Gap | Refusal::FlashFailed) => Ok(()),
             Err(refusal) => Err(refusal.into()),

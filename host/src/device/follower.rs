@@ -2,8 +2,8 @@
 
 use anyhow::{Context, Result, ensure};
 use deciban::sequential::Outcome;
-use deciban_firmware::wire::{Refusal, Shelf};
-use deciban_firmware::{Entry, Progress, Run, Source};
+use deciban_station::wire::{Records, Refusal};
+use deciban_station::{Entry, Progress, Run, Source};
 
 use super::Link;
 use crate::inspection::Inspection;
@@ -25,7 +25,7 @@ impl Follower {
     /// The run may be ahead by passes that are not yet journaled, and that a reset would lose.
     pub fn catch_up(&mut self, link: &mut Link, inspection: &mut Inspection) -> Result<Run> {
         loop {
-            let (record, status) = link.recall(Shelf::Journal, self.next_record)?;
+            let (record, status) = link.recall(Records::Journal, self.next_record)?;
             let run = status.run.filter(|run| run.is_same(&self.run)).context(Refusal::WrongRun)?;
             let Some((sequence, Run { progress, .. })) = record else { return Ok(run) };
             ensure!(sequence >= self.next_record, "the station's journal runs backwards");

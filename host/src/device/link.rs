@@ -5,9 +5,9 @@ use std::io::{ErrorKind, Read, Write};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use deciban_firmware::Run;
-use deciban_firmware::wire::{
-    Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Reply, Shelf, Status, encode,
+use deciban_station::Run;
+use deciban_station::wire::{
+    Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Records, Reply, Status, encode,
 };
 
 use super::cable::Cable;
@@ -69,8 +69,9 @@ impl Link {
     }
 
     /// The oldest record from this sequence number on, and the state.
-    pub fn recall(&mut self, shelf: Shelf, from: u32) -> Result<(Option<(u32, Run)>, Status)> {
-        let (Answer::Record(record), status) = self.call(&Command::Recall { shelf, from })? else {
+    pub fn recall(&mut self, records: Records, from: u32) -> Result<(Option<(u32, Run)>, Status)> {
+        let (Answer::Record(record), status) = self.call(&Command::Recall { records, from })?
+        else {
             bail!(ASKEW)
         };
         Ok((record, status))
@@ -84,8 +85,8 @@ impl Link {
 
     /// Has `command` carried out. A refusal is an error.
     pub fn call(&mut self, command: &Command<'_>) -> Result<(Answer, Status)> {
-        let Reply { outcome, status } = self.exchange(command)?;
-        Ok((outcome?, status))
+        let Reply { result, status } = self.exchange(command)?;
+        Ok((result?, status))
     }
 
     pub(super) fn exchange(&mut self, command: &Command<'_>) -> Result<Reply> {

@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use deciban::Interval;
-use deciban_firmware::store::{BLOCK, Setup, encode_image};
-use deciban_firmware::wire::{Command, Refusal, Start, Stop};
-use deciban_firmware::{Lot, Run, Source};
+use deciban_station::store::{BLOCK, Setup, encode_image};
+use deciban_station::wire::{Command, Refusal, Start, Stop};
+use deciban_station::{Lot, Run, Source};
 
 use super::Link;
 use crate::design::{Boundaries, compile};
@@ -53,7 +53,7 @@ impl Link {
         // Loading only when the station lacks the image spares its flash.
         let mut reply = self.exchange(&start)?;
         for _ in 0..LOADS {
-            if reply.outcome != Err(Refusal::NoSuchImage) {
+            if reply.result != Err(Refusal::NoSuchImage) {
                 break;
             }
             for (block, bytes) in (0..).zip(bytes.chunks(BLOCK)) {
@@ -61,7 +61,7 @@ impl Link {
             }
             reply = self.exchange(&start)?;
         }
-        reply.outcome.map_err(with_remedy)?;
+        reply.result.map_err(with_remedy)?;
         reply.status.run.context("the station has started no run")
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use deciban::sequential::Outcome;
-use deciban_firmware::Entry;
+use deciban_station::Entry;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 const GPIO_OUT: u32 = 0x5000_0504;

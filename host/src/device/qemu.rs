@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
-use deciban_firmware::wire::IDENTITY_PREFIX;
+use deciban_station::wire::IDENTITY_PREFIX;
 
 use super::link::RETRY_AFTER;
 use super::{Link, Pins, Qmp};

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use deciban::Interval;
-use deciban_firmware::Entry;
+use deciban_station::Entry;
 
 use super::Row;
 use super::header::Column;

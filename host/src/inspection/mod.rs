@@ -11,12 +11,12 @@ use anyhow::{Result, bail, ensure};
 pub use bound::{LEVEL, upper_bound};
 use deciban::Interval;
 use deciban::sequential::{ChartedPlan, Edge, Outcome};
-use deciban_firmware::{Ending, Entry, Progress, Run, Tally};
+use deciban_station::{Ending, Entry, Progress, Run, Tally};
 pub use drift::{Drift, FALSE_ALARMS};
 pub use path::Path;
 pub use record::replay;
-use record::{Recorder, Step};
-pub use summary::Summary;
+use record::{Event, Recorder};
+pub use summary::RunSummary;
 pub use words::{describe, reason};
 
 use crate::design::{Boundaries, compile};
@@ -87,7 +87,7 @@ impl Inspection {
         let goes_on = to.counts.failures >= from.counts.failures && passes(to) >= passes(from);
         ensure!(goes_on && !self.has_ended(), "the counts {to:?} cannot follow {from:?}");
         self.tally.resume(to)?;
-        self.note(from, Step::SkipTo(to))
+        self.note(from, Event::SkipTo(to))
     }
 
     pub fn has_ended(&self) -> bool {
@@ -110,7 +110,7 @@ impl Inspection {
     }
 
     /// Checks that the entries lead to `run`, as its station or its record states it.
-    pub fn conclude(mut self, run: Run) -> Result<Summary> {
+    pub fn conclude(mut self, run: Run) -> Result<RunSummary> {
         let (found, stated) = (self.progress(), run.progress);
         let agrees = match stated.ending {
             // The station's own faults come wherever they like, and claim nothing about the lot.
@@ -127,7 +127,7 @@ impl Inspection {
         if let Some(recorder) = self.recorder.take() {
             recorder.finish(found, &run)?;
         }
-        Summary::new(self.file, self.limits, self.path, &run)
+        RunSummary::new(self.file, self.limits, self.path, &run)
     }
 
     #[inline(never)]
@@ -141,10 +141,10 @@ impl Inspection {
                 let size = passes.saturating_add(failures);
                 let first = *self.sizes[0].get_or_insert(size);
                 self.sizes[1] = self.sizes[1].or((size != first).then_some(size));
-                Step::Batch { passes, failures }
+                Event::Batch { passes, failures }
             }
-            Entry::Invalid => Step::Invalid,
-            Entry::Single(_) => Step::Fail,
+            Entry::Invalid => Event::Invalid,
+            Entry::Single(_) => Event::Fail,
         };
         match self.tally.take(entry) {
             Err(deciban::Error::SplitsBatch { .. }) => bail!(self.misfit()),
@@ -153,7 +153,7 @@ impl Inspection {
         self.note(before, step)
     }
 
-    fn note(&mut self, before: Progress, step: Step) -> Result<()> {
+    fn note(&mut self, before: Progress, step: Event) -> Result<()> {
         let after = self.progress();
         if after.counts != before.counts {
             self.path.mark(after.counts);

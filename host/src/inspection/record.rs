@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail, ensure};
 use crc::Digest;
 use deciban::Interval;
 use deciban::sequential::Outcome;
-use deciban_firmware::{Entry, Progress, Run};
+use deciban_station::{Entry, Progress, Run};
 use serde::{Deserialize, Serialize};
 
-use super::{Inspection, Summary};
+use super::{Inspection, RunSummary};
 use crate::format::exact;
 use crate::input::open_text;
 use crate::notation;
@@ -37,13 +37,13 @@ struct Head {
 #[serde(deny_unknown_fields)]
 struct Line {
     passes: u64,
-    then: Step,
+    then: Event,
 }
 
 /// What follows some number of passes.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
-pub(super) enum Step {
+pub(super) enum Event {
     Fail,
     Invalid,
     Batch { passes: u64, failures: u64 },
@@ -74,13 +74,13 @@ impl Recorder {
     }
 
     /// Writes the passes that led to `before`, and the step from there to `after`.
-    pub fn write(&mut self, before: Progress, step: Step, after: Progress) -> Result<()> {
+    pub fn write(&mut self, before: Progress, step: Event, after: Progress) -> Result<()> {
         let passes = before.entries - std::mem::replace(&mut self.written, after.entries);
         self.line(&Line { passes, then: step })
     }
 
     pub fn finish(mut self, last: Progress, run: &Run) -> Result<()> {
-        self.write(last, Step::End(run.clone()), last)?;
+        self.write(last, Event::End(run.clone()), last)?;
         let saved = writeln!(self.file, "{}", seal(self.digest.clone()))
             .and_then(|()| self.file.flush())
             .and_then(|()| self.file.get_ref().sync_all());
@@ -110,7 +110,7 @@ fn seal(digest: Digest<'_, u32>) -> String {
 }
 
 /// Runs a record's entries under its plan, and checks that they lead to its end.
-pub fn replay(path: &Path) -> Result<Summary> {
+pub fn replay(path: &Path) -> Result<RunSummary> {
     let read = || {
         let mut text = String::new();
         open_text(path)?.take(MAX_BYTES).read_to_string(&mut text).context("it is not text")?;
@@ -120,7 +120,7 @@ pub fn replay(path: &Path) -> Result<Summary> {
     read().with_context(|| format!("cannot replay the record {}", path.display()))
 }
 
-fn replay_text(text: &str) -> Result<Summary> {
+fn replay_text(text: &str) -> Result<RunSummary> {
     let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
     let last = lines.next_back();
     let mut digest = CRC.digest();
@@ -139,13 +139,13 @@ fn replay_text(text: &str) -> Result<Summary> {
         let Line { passes, then } = serde_json::from_str(line)?;
         inspection.take_passes(passes)?;
         match then {
-            Step::Fail => inspection.take(Entry::Single(Outcome::Fail))?,
-            Step::Invalid => inspection.take(Entry::Invalid)?,
-            Step::Batch { passes, failures } => {
+            Event::Fail => inspection.take(Entry::Single(Outcome::Fail))?,
+            Event::Invalid => inspection.take(Entry::Invalid)?,
+            Event::Batch { passes, failures } => {
                 inspection.take(Entry::Batch { passes, failures })?
             }
-            Step::SkipTo(progress) => inspection.skip_to(progress)?,
-            Step::End(run) => {
+            Event::SkipTo(progress) => inspection.skip_to(progress)?,
+            Event::End(run) => {
                 ensure!(lines.next().is_none(), "it goes on after its end");
                 return inspection.conclude(run);
             }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use deciban::Interval;
 use deciban::sequential::{Counts, Verdict};
-use deciban_firmware::{CHECKPOINT_ENTRIES, Ending, Progress, Run};
+use deciban_station::{CHECKPOINT_ENTRIES, Ending, Progress, Run};
 use serde::Serialize;
 
 use super::words::{reason, standing};
@@ -14,7 +14,7 @@ use crate::notation::write_hypothesis;
 use crate::plan_file::PlanFile;
 
 #[derive(Serialize)]
-pub struct Summary {
+pub struct RunSummary {
     pub verdict: Verdict,
     pub n: u64,
     pub failures: u64,
@@ -49,7 +49,7 @@ pub struct Summary {
     progress: Progress,
 }
 
-impl Summary {
+impl RunSummary {
     pub(super) fn new(
         file: PlanFile,
         limits: Option<Interval>,

@@ -1,7 +1,7 @@
 //! The state of a run in a few words.
 
 use deciban::sequential::{Counts, Verdict};
-use deciban_firmware::{Ending, Progress, Run};
+use deciban_station::{Ending, Progress, Run};
 
 use crate::format::counted;
 

@@ -4,8 +4,8 @@ mod replicate;
 mod scenario;
 mod shape;
 mod study;
-mod tally;
 mod text;
+mod totals;
 
 use anyhow::{Context, Result, ensure};
 use deciban::Favoured;
@@ -149,13 +149,13 @@ impl Simulator<'_> {
 
     fn condition(&self, scenario: Scenario, n: u64) -> Result<Condition> {
         let parameters = scenario.parameters();
-        let tally = (self.study.tally(scenario, n, &self.progress))
+        let totals = (self.study.totals(scenario, n, &self.progress))
             .with_context(|| format!("at {}, n = {n}", describe(&parameters)))?;
         let truth = scenario.truth(&self.study.hypotheses, scenario.test.data(0.0, n)?.range())?;
         let falsehood = if truth == Favoured::H0 { Favoured::H1 } else { Favoured::H0 };
         let draws = if scenario.is_exact() { f64::INFINITY } else { self.study.replicates as f64 };
         let error = |variance: f64| (variance.max(0.0) / draws).sqrt();
-        let [compelling, misleading] = [truth, falsehood].map(|side| tally.chance(side));
+        let [compelling, misleading] = [truth, falsehood].map(|side| totals.chance(side));
         Ok(Condition {
             parameters,
             n,
@@ -164,9 +164,9 @@ impl Simulator<'_> {
             compelling_se: error(compelling * (1.0 - compelling)),
             misleading,
             misleading_se: error(misleading * (1.0 - misleading)),
-            mean_n: tally.mean_n(),
-            mean_n_se: error(tally.variance_of_n()),
-            ln_bf10_deciles: tally.deciles(),
+            mean_n: totals.mean_n(),
+            mean_n_se: error(totals.variance_of_n()),
+            ln_bf10_deciles: totals.deciles(),
         })
     }
 

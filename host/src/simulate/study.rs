@@ -1,4 +1,4 @@
-//! How a study is run and judged, and the tally of all that can come of it.
+//! How a study is run and judged, and the totals of all that can come of it.
 
 use anyhow::Result;
 use deciban::{Error, Evidence, Favoured};
@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::replicate::Replicator;
-use super::tally::Tally;
+use super::totals::Totals;
 use super::{Scenario, Test};
 use crate::analysis::{Data, Hypotheses};
 use crate::design::Distribution;
@@ -59,7 +59,7 @@ impl Study {
         self.stopping.map_or(max_n, next).min(max_n)
     }
 
-    /// Roughly the most that [`Self::tally`] can cost, in Bayes factors.
+    /// Roughly the most that [`Self::totals`] can cost, in Bayes factors.
     pub fn steps(&self, scenario: Scenario, n: u64) -> Result<f64> {
         let looks = self.stopping.map_or(1, |rule| n.saturating_sub(rule.min_n) / rule.batch + 1);
         let (looks, size) = (looks as f64, n as f64);
@@ -80,7 +80,7 @@ impl Study {
     }
 
     /// Advances `progress` by [`Self::steps`].
-    pub fn tally(&self, scenario: Scenario, n: u64, progress: &ProgressBar) -> Result<Tally> {
+    pub fn totals(&self, scenario: Scenario, n: u64, progress: &ProgressBar) -> Result<Totals> {
         let steps = self.steps(scenario, n)?;
         let advance = |share: f64| progress.inc((share * steps).round() as u64);
         match scenario.test {
@@ -89,7 +89,7 @@ impl Study {
         }
     }
 
-    fn sample(&self, replicator: &Replicator<'_>, advance: impl Fn(f64) + Sync) -> Result<Tally> {
+    fn sample(&self, replicator: &Replicator<'_>, advance: impl Fn(f64) + Sync) -> Result<Totals> {
         let block = |index: u64| {
             let mut random = ChaCha8Rng::seed_from_u64(self.seed);
             random.set_stream(index);
@@ -104,21 +104,21 @@ impl Study {
             advance(size as f64 / self.replicates as f64);
             outcomes
         };
-        let (mut tally, blocks) = (Tally::default(), self.replicates.div_ceil(BLOCK));
+        let (mut totals, blocks) = (Totals::default(), self.replicates.div_ceil(BLOCK));
         for first in (0..blocks).step_by(ROUND as usize) {
             let indices = first..blocks.min(first + ROUND);
             let round: Vec<_> = indices.into_par_iter().map(block).collect::<Result<_, _>>()?;
             for &(evidence, n) in round.iter().flatten() {
-                tally.count(self.verdict(evidence), n, 1.0);
+                totals.count(self.verdict(evidence), n, 1.0);
             }
-            tally.rank(round.iter().flatten().map(|&(evidence, _)| (evidence, 1.0)));
+            totals.rank(round.iter().flatten().map(|&(evidence, _)| (evidence, 1.0)));
         }
-        Ok(tally)
+        Ok(totals)
     }
 
     /// Follows the probability of each count of successes from look to look.
-    fn sum(&self, rate: f64, max_n: u64, advance: impl Fn(f64)) -> Result<Tally> {
-        let (mut tally, mut ends) = (Tally::default(), Vec::new());
+    fn sum(&self, rate: f64, max_n: u64, advance: impl Fn(f64)) -> Result<Totals> {
+        let (mut totals, mut ends) = (Totals::default(), Vec::new());
         let (mut going_on, mut n) = (Distribution::no_failures(), 0);
         while n < max_n && !going_on.range().is_empty() {
             let trials = self.next_look(n, max_n) - n;
@@ -130,7 +130,7 @@ impl Study {
                 if n == max_n || verdict.is_some() {
                     let probability = going_on.remove(count..count + 1);
                     if probability > 0.0 {
-                        tally.count(verdict, n, probability);
+                        totals.count(verdict, n, probability);
                         ends.push((evidence, probability));
                     }
                 }
@@ -138,7 +138,7 @@ impl Study {
             going_on.trim();
             advance(trials as f64 / max_n as f64);
         }
-        tally.rank(ends.into_iter());
-        Ok(tally)
+        totals.rank(ends.into_iter());
+        Ok(totals)
     }
 }

@@ -103,7 +103,7 @@ pub(crate) fn integrate_panels(
         ln_unit: f64::NEG_INFINITY,
         total: 0.0,
         error: 0.0,
-        edge: Edge::default(),
+        edge: OuterEnd::default(),
         evaluations: 0,
     };
     for end in [range.upper, range.lower] {
@@ -126,13 +126,13 @@ struct Sweep<'a> {
     ln_unit: f64,
     total: f64,
     error: f64,
-    edge: Edge,
+    edge: OuterEnd,
     evaluations: u32,
 }
 
 /// The integrand at the outer end of the last panel.
 #[derive(Clone, Copy, Default)]
-struct Edge {
+struct OuterEnd {
     value: f64,
     /// The value at the node before, and how far before that is.
     previous: f64,
@@ -152,7 +152,7 @@ impl Sweep<'_> {
             let next = last.min(reached + length);
             self.add(signed(reached), signed(next))?;
             reached = next;
-            let Edge { value, previous, spacing } = self.edge;
+            let OuterEnd { value, previous, spacing } = self.edge;
             let (surplus, decay_length) =
                 (value * reached / self.negligible(), spacing / ln(previous / value));
             if surplus <= 1.0 && (cut_short || reached == last || self.stays_low(signed(last))) {
@@ -202,7 +202,7 @@ impl Sweep<'_> {
         let mut values = [0.0; rule::NODES.len()];
         self.sample(middle, half, &rule::NODES, &mut values);
         let spacing = half.abs() * (rule::NODES[0] - rule::NODES[1]);
-        self.edge = Edge { value: values[0], previous: values[1], spacing };
+        self.edge = OuterEnd { value: values[0], previous: values[1], spacing };
         let (area, error) = rule::apply(&values);
         let is_sound = area.is_finite() && self.evaluations <= MAX_EVALUATIONS;
         if is_sound {

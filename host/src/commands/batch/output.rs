@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::row::{Outcome, Schema};
+use super::row::{RowResult, Schema};
 use crate::csv_output::CsvLine;
 use crate::input::Row;
 
@@ -44,7 +44,7 @@ impl Writer {
         bytes
     }
 
-    pub fn write(&self, bytes: &mut Vec<u8>, row: &Row, outcome: &Result<Outcome>) {
+    pub fn write(&self, bytes: &mut Vec<u8>, row: &Row, outcome: &Result<RowResult>) {
         if self.is_json {
             self.write_json(bytes, row, outcome)
         } else {
@@ -64,11 +64,11 @@ impl Writer {
             .chain(["error"])
     }
 
-    fn write_csv(&self, bytes: &mut Vec<u8>, row: &Row, outcome: &Result<Outcome>) {
+    fn write_csv(&self, bytes: &mut Vec<u8>, row: &Row, outcome: &Result<RowResult>) {
         let mut line = CsvLine::new(bytes);
         (0..self.passed_through.len()).for_each(|column| line.text(row.raw(column)));
         match outcome {
-            Ok(Outcome { evidence, details }) => {
+            Ok(RowResult { evidence, details }) => {
                 line.number(evidence.ln_bf10());
                 line.number(evidence.bf10());
                 if let Some(details) = details {
@@ -93,7 +93,7 @@ impl Writer {
         line.end();
     }
 
-    fn write_json(&self, bytes: &mut Vec<u8>, row: &Row, outcome: &Result<Outcome>) {
+    fn write_json(&self, bytes: &mut Vec<u8>, row: &Row, outcome: &Result<RowResult>) {
         let filled = self
             .passed_through
             .iter()
@@ -103,7 +103,7 @@ impl Writer {
             filled.map(|(column, name)| (name.clone(), row.text(column).into())).collect();
         let mut set = |name: &str, value: Value| object.insert(name.into(), value);
         match outcome {
-            Ok(Outcome { evidence, details }) => {
+            Ok(RowResult { evidence, details }) => {
                 set("ln_bf10", evidence.ln_bf10().into());
                 set("bf10", evidence.bf10().into());
                 if let Some(details) = details {

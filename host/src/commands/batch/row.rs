@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use deciban::{Binomial, Correlation, Evidence, Hypothesis, Summary};
 
-use crate::analysis::{Data, Hypotheses, PriorArgs, Reading, Side};
+use crate::analysis::{Data, Hypotheses, Interpretation, PriorArgs, Side};
 use crate::commands::measurements::{FileArgs, Test};
 use crate::input::{Column, Numbers, Row, Table};
 use crate::notation;
@@ -66,13 +66,13 @@ impl Schema {
     }
 }
 
-pub struct Outcome {
+pub struct RowResult {
     pub evidence: Evidence,
     pub details: Option<Box<Details>>,
 }
 
 pub struct Details {
-    pub reading: Reading,
+    pub reading: Interpretation,
     pub posterior: Summary,
     pub p_value: Option<f64>,
 }
@@ -89,11 +89,11 @@ impl<'a> Evaluator<'a> {
         Self { schema, is_full, recent: [None, None] }
     }
 
-    pub fn evaluate(&mut self, row: &Row) -> Result<Outcome> {
+    pub fn evaluate(&mut self, row: &Row) -> Result<RowResult> {
         self.test(Cells { schema: self.schema, row }).with_context(|| format!("line {}", row.line))
     }
 
-    fn test(&mut self, cells: Cells<'_>) -> Result<Outcome> {
+    fn test(&mut self, cells: Cells<'_>) -> Result<RowResult> {
         let data = cells.data()?;
         let priors = PriorArgs {
             h0: self.hypothesis(cells, Field::H0)?,
@@ -109,14 +109,17 @@ impl<'a> Evaluator<'a> {
         let evidence = data.evidence(h0, h1)?;
         let details = || {
             anyhow::Ok(Box::new(Details {
-                reading: Reading::new(evidence, cells.number(Field::PriorOdds)?.unwrap_or(1.0))?,
+                reading: Interpretation::new(
+                    evidence,
+                    cells.number(Field::PriorOdds)?.unwrap_or(1.0),
+                )?,
                 posterior: data
                     .posterior(h1)?
                     .summary(cells.number(Field::Level)?.unwrap_or(0.95))?,
                 p_value: hypotheses.p_value(&data)?,
             }))
         };
-        Ok(Outcome { evidence, details: self.is_full.then(details).transpose()? })
+        Ok(RowResult { evidence, details: self.is_full.then(details).transpose()? })
     }
 
     fn hypothesis(&mut self, cells: Cells<'_>, field: Field) -> Result<Option<Hypothesis>> {

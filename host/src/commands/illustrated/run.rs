@@ -5,7 +5,7 @@ use deciban::sequential::Counts;
 
 use super::Illustrate;
 use crate::format::{looks, percent, row, significant, stated_rate};
-use crate::inspection::Summary;
+use crate::inspection::RunSummary;
 use crate::notation::write_hypothesis;
 use crate::plot::{Figure, chart, evidence};
 use crate::report::{Page, Table};
@@ -21,7 +21,7 @@ pub enum Kind {
     Sequential,
 }
 
-impl Illustrate for Summary {
+impl Illustrate for RunSummary {
     type Kind = Kind;
 
     fn figure(&self, kind: Kind) -> Result<Result<Figure, &'static str>> {
@@ -80,7 +80,7 @@ impl Illustrate for Summary {
     }
 }
 
-fn purpose(summary: &Summary) -> String {
+fn purpose(summary: &RunSummary) -> String {
     let [h0, h1] = [summary.file.plan.h0, summary.file.plan.h1].map(|h| write_hypothesis(&h));
     match &summary.file.acceptance {
         Some(promise) => {
@@ -93,7 +93,7 @@ fn purpose(summary: &Summary) -> String {
 
 /// A run marks its counts after each failure or batch. Where the units between two marks must
 /// all have passed, this adds some of them.
-fn filled_path(summary: &Summary) -> Vec<Counts> {
+fn filled_path(summary: &RunSummary) -> Vec<Counts> {
     let (stride, mut filled) = (summary.n.div_ceil(POINTS).max(1), vec![Counts::default()]);
     for (&from, &to) in summary.path.iter().zip(summary.path.iter().skip(1)) {
         let is_single_failure =

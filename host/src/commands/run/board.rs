@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use deciban_firmware::{LOT_BYTES, Lot, Run};
+use deciban_station::{LOT_BYTES, Lot, Run};
 
 use crate::device::{Link, Order, Qemu};
 use crate::inspection::{Inspection, describe};

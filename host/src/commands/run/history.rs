@@ -1,8 +1,8 @@
 //! `deciban history`.
 
 use anyhow::Result;
-use deciban_firmware::Run;
-use deciban_firmware::wire::Shelf;
+use deciban_station::Run;
+use deciban_station::wire::Records;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
@@ -31,7 +31,7 @@ pub fn run(args: &Args) -> Result<History> {
     let mut link = Link::serial(&args.port)?;
     let (mut runs, mut from) = (Vec::new(), 0);
     let current = loop {
-        match link.recall(Shelf::History, from)? {
+        match link.recall(Records::History, from)? {
             (Some((sequence, run)), _) if (from..u32::MAX).contains(&sequence) => {
                 runs.push(run);
                 from = sequence + 1;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use deciban::sequential::{Counts, Verdict};
-use deciban_firmware::Run;
+use deciban_station::Run;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
 use ratatui::crossterm::execute;

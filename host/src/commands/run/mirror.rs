@@ -1,11 +1,11 @@
 //! Giving a board the same entries that the host counts.
 
 use anyhow::{Context, Result, ensure};
-use deciban_firmware::{Entry, Progress, Run, Source};
+use deciban_station::{Entry, Progress, Run, Source};
 
 use super::board::{self, Board};
 use crate::device::{Feeder, Order, Pins};
-use crate::inspection::{Inspection, Summary, describe};
+use crate::inspection::{Inspection, RunSummary, describe};
 
 pub struct Mirror {
     board: Board,
@@ -79,7 +79,7 @@ impl Mirror {
     }
 
     /// The board's result, which has to agree with the host's.
-    pub fn conclude(mut self, inspection: Inspection) -> Result<Summary> {
+    pub fn conclude(mut self, inspection: Inspection) -> Result<RunSummary> {
         ensure!(inspection.progress().entries >= self.run.progress.entries, self.other_log());
         let link = &mut self.board.link;
         let pins = match &mut self.way_in {

@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use deciban::sequential::{Outcome, Verdict};
-use deciban_firmware::{Entry, Run, Source};
+use deciban_station::{Entry, Run, Source};
 
 use self::board::{BoardArgs, LotArgs};
 use self::mirror::Mirror;
@@ -21,7 +21,7 @@ use super::Report;
 use crate::device::Order;
 use crate::format::paragraph;
 use crate::input::{Log, LogArgs};
-use crate::inspection::{Inspection, Summary};
+use crate::inspection::{Inspection, RunSummary};
 use crate::plan_file::PlanFile;
 
 /// Replay a log of results under a plan, on the host or through a board
@@ -55,7 +55,7 @@ pub struct Args {
 }
 
 /// The host always counts. A board gets the same entries, and has to agree with it.
-pub fn run(args: &Args) -> Result<Summary> {
+pub fn run(args: &Args) -> Result<RunSummary> {
     let file = PlanFile::load(&args.plan)?;
     let mut log = Log::open(&args.file, &args.log)?;
     let mut inspection =
@@ -107,7 +107,7 @@ fn count_next(log: &mut Log, inspection: &mut Inspection) -> Result<Option<Entry
     Ok(Some(entry))
 }
 
-impl Report for Summary {
+impl Report for RunSummary {
     fn text(&self) -> String {
         let name = (!self.lot.is_empty())
             .then(|| format!("Lot {:?}, attempt {}, plan {}.", self.lot, self.attempt, self.plan));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::inspection::{Summary, replay};
+use crate::inspection::{RunSummary, replay};
 
 /// Check a saved run, and reach its verdict again
 #[derive(clap::Args)]
@@ -18,6 +18,6 @@ pub struct Args {
     record: PathBuf,
 }
 
-pub fn run(args: &Args) -> Result<Summary> {
+pub fn run(args: &Args) -> Result<RunSummary> {
     replay(&args.record)
 }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use deciban::Interval;
-use deciban_firmware::{Run, Source};
+use deciban_station::{Run, Source};
 
 use super::board::{self, BoardArgs, LotArgs};
 use super::watch;
 use crate::device::{Order, Qemu};
-use crate::inspection::{Inspection, Summary};
+use crate::inspection::{Inspection, RunSummary};
 use crate::notation;
 use crate::plan_file::PlanFile;
 
@@ -41,7 +41,7 @@ pub struct Args {
     temperature: Option<f64>,
 }
 
-pub fn run(args: &Args) -> Result<Summary> {
+pub fn run(args: &Args) -> Result<RunSummary> {
     let inspection =
         Inspection::new(PlanFile::load(&args.plan)?, args.within, args.lot.record.as_deref())?;
     let mut board = args.board.connect()?.context("name a board with --port or --qemu")?;

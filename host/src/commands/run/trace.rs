@@ -1,7 +1,7 @@
 //! A run's progress as plain lines.
 
 use deciban::sequential::{Counts, Outcome, Plan};
-use deciban_firmware::{Entry, Progress};
+use deciban_station::{Entry, Progress};
 
 use crate::format::{from_log, significant};
 

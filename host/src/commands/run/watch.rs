@@ -6,12 +6,12 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
-use deciban_firmware::Run;
+use deciban_station::Run;
 
 use super::live::Screen;
 use super::{board, trace};
 use crate::device::{Follower, Link, Silence};
-use crate::inspection::{Inspection, Summary, describe};
+use crate::inspection::{Inspection, RunSummary, describe};
 use crate::plan_file::PlanFile;
 
 const REFRESH: Duration = Duration::from_millis(100);
@@ -38,7 +38,7 @@ pub struct Args {
     record: Option<PathBuf>,
 }
 
-pub fn run(args: &Args) -> Result<Summary> {
+pub fn run(args: &Args) -> Result<RunSummary> {
     let file = PlanFile::load(&args.plan)?;
     let mut link = Link::serial(&args.port)?;
     let inspection = Inspection::new(file, link.limits()?, args.record.as_deref())?;
@@ -47,7 +47,11 @@ pub fn run(args: &Args) -> Result<Summary> {
 }
 
 /// Shows `run` on standard error until it ends or the user leaves.
-pub(super) fn follow(link: &mut Link, mut inspection: Inspection, mut run: Run) -> Result<Summary> {
+pub(super) fn follow(
+    link: &mut Link,
+    mut inspection: Inspection,
+    mut run: Run,
+) -> Result<RunSummary> {
     let mut screen = io::stderr().is_terminal().then(Screen::open).transpose()?;
     if screen.is_none() {
         eprintln!("Watching {}\n{}", describe(&run), trace::stops(&inspection.file.plan));

@@ -1,0 +1,127 @@
+//! What the host can ask of a station. A command that arrives twice has its effect once.
+
+use deciban::sequential::Verdict;
+
+use super::{Loaded, Station};
+use crate::sensor::Kind;
+use crate::store::{Flash, capacity, write_block};
+use crate::wire::{Answer, Command, Records, Refusal, Start, Stop, unpack};
+use crate::{Ending, Entry, Indicator, Progress, Run, Source};
+
+impl<F: Flash, I: Indicator> Station<F, I> {
+    /// Carries out one command from the host.
+    pub fn execute(&mut self, command: &Command<'_>) -> Result<Answer, Refusal> {
+        match *command {
+            Command::Hello => return Ok(Answer::Capacity(capacity::<F>() as u16)),
+            Command::Weigh => {
+                return Ok(Answer::Evidence(self.evidence().map(|found| found.ln_bf10())));
+            }
+            Command::Recall { records, from } => {
+                let ring = if records == Records::Journal { &self.journal } else { &self.history };
+                return Ok(Answer::Record(ring.since(from).next()));
+            }
+            Command::Limits => {
+                return Ok(Answer::Limits(self.loaded.as_ref().and_then(|plan| plan.limits)));
+            }
+            Command::Load { block, bytes } => {
+                self.require_no_open_run()?;
+                self.loaded = None;
+                write_block(self.flash, block, bytes).ok_or(Refusal::Unreadable)?;
+            }
+            Command::Start(ref start) => self.start(start)?,
+            Command::Readings { run, position, packed } => {
+                self.take_from_host(run, position, &mut unpack(packed))?;
+            }
+            Command::Batch { run, position, passes, failures } => {
+                let batch = Entry::Batch { passes, failures };
+                self.take_from_host(run, position, &mut [batch].into_iter())?;
+            }
+            Command::Stop { run, position, why } => self.stop(run, position, why)?,
+        }
+        Ok(Answer::Done)
+    }
+
+    #[inline(never)] // Keeps its copies of the plan off the stack of the other commands.
+    fn start(&mut self, start: &Start) -> Result<(), Refusal> {
+        let Start { run: number, ref lot, image, source, retest } = *start;
+        let is_repeat = |run: &Run| {
+            (run.number, &run.lot, run.image, run.source) == (number, lot, image, source)
+        };
+        if self.run().is_some_and(is_repeat) {
+            return Ok(());
+        }
+        self.require_no_open_run()?;
+        if number != self.run().map_or(0, |run| run.number).wrapping_add(1) {
+            return Err(Refusal::WrongRun);
+        }
+        // The last verdict must not pass for that of the next lot, even if this start is refused.
+        self.indicator.show(None);
+        let earlier = self.history.since(0).map(|(_, run)| run).chain(self.run.clone());
+        let attempts = earlier.filter(|run| run.lot == *lot).map(|run| run.attempt).max();
+        if attempts.is_some() && !retest {
+            return Err(Refusal::TestedBefore);
+        }
+        let progress = Progress::default();
+        let (plan, loaded) = Loaded::open(self.flash, image, progress)?;
+        match (source, self.sensor, loaded.limits) {
+            (Source::Sensor, Kind::Measuring, None) => return Err(Refusal::NeedsLimits),
+            (Source::Sensor, Kind::Judging, Some(_)) => return Err(Refusal::CannotMeasure),
+            _ => {}
+        }
+        self.archive().inspect_err(|_| self.indicator.show(Some(Verdict::Fault)))?;
+        self.has_been_idle = false;
+        self.loaded = Some(loaded);
+        self.run = Some(Run {
+            number,
+            lot: lot.clone(),
+            attempt: attempts.unwrap_or(0).saturating_add(1),
+            plan,
+            image,
+            source,
+            first_record: self.journal.next_sequence(),
+            resets: 0,
+            progress,
+        });
+        self.save().then_some(()).ok_or(Refusal::FlashFailed)
+    }
+
+    /// Copies the last run to the history, unless a start that lost power already has.
+    fn archive(&mut self) -> Result<(), Refusal> {
+        let Some(run) = &self.run else { return Ok(()) };
+        let last = self.history.since(self.history.next_sequence().wrapping_sub(1)).next();
+        let is_there = last.is_some_and(|(_, last)| last == *run);
+        (is_there || self.history.append(run)).then_some(()).ok_or(Refusal::FlashFailed)
+    }
+
+    /// Skips the entries that were counted before, and takes none that come after a gap.
+    fn take_from_host(
+        &mut self,
+        number: u32,
+        position: u64,
+        entries: &mut dyn Iterator<Item = Entry>,
+    ) -> Result<(), Refusal> {
+        let run = self.run().filter(|run| (run.number, run.source) == (number, Source::Host));
+        let progress = run.ok_or(Refusal::WrongRun)?.progress;
+        if progress.ending.is_some() {
+            return Ok(());
+        }
+        let counted = progress.entries.checked_sub(position).ok_or(Refusal::Gap)?;
+        self.take(entries.skip(counted.try_into().unwrap_or(usize::MAX)))
+    }
+
+    fn stop(&mut self, number: u32, position: u64, why: Stop) -> Result<(), Refusal> {
+        let run = self.run.as_mut().filter(|run| run.number == number).ok_or(Refusal::WrongRun)?;
+        run.progress.ending = Some(match (why, run.progress.ending) {
+            (Stop::Abandon, None | Some(Ending::Damaged)) => Ending::Abandoned,
+            (_, Some(_)) => return Ok(()),
+            (Stop::Gap, None) => Ending::Gap,
+            (Stop::InputEnded, None) if position == run.progress.entries => Ending::InputEnded,
+            (Stop::InputEnded, None) => return Err(Refusal::Gap),
+        });
+        self.save().then_some(()).ok_or(Refusal::FlashFailed)
+    }
+
+    fn require_no_open_run(&self) -> Result<(), Refusal> {
+        if self.run().is_some_and(Run::is_open) { Err(Refusal::RunIsOpen) } else { Ok(()) }
+    }
+}

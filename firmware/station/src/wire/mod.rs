@@ -1,0 +1,17 @@
+//! The serial protocol: the host asks, the station answers. The manual specifies every byte.
+
+mod frame;
+mod message;
+mod readings;
+mod server;
+
+pub use frame::{FrameReader, MAX_FRAME, encode};
+pub use message::{
+    Answer, Command, Header, PROTOCOL, Records, Refusal, Reply, Start, Status, Stop,
+};
+pub(crate) use readings::unpack;
+pub use readings::{READINGS_PER_FRAME, pack};
+pub use server::Server;
+
+/// What an image's identity starts with. The name of its QEMU machine follows, then a semicolon.
+pub const IDENTITY_PREFIX: &str = "deciban station on ";

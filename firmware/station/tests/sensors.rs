@@ -1,0 +1,226 @@
+//! Sensors with bouncing contacts, broken wires and bad buses.
+
+mod mock;
+
+use std::cell::Cell;
+use std::convert::Infallible;
+
+use deciban::Interval;
+use deciban::sequential::Verdict;
+use deciban_station::sensor::{Kind, Sensor, StrobePins, Tmp105};
+use deciban_station::store::{ERASED, Setup};
+use deciban_station::{Micros, Source, Station};
+use embedded_hal::{digital, i2c};
+use mock::{Chip, Random, SETUP, image, start};
+
+const MILLISECOND: Micros = 1000;
+
+struct Rig<'a, S> {
+    station: Station<&'a Chip, ()>,
+    sensor: S,
+    now: Micros,
+}
+
+impl<'a, S: Sensor> Rig<'a, S> {
+    /// Boots, and starts a run unless there is one.
+    fn new(chip: &'a Chip, sensor: S, limits: Option<Interval>) -> Self {
+        let mut station = Station::new(chip, (), limits.map_or(Kind::Judging, |_| Kind::Measuring));
+        if station.run().is_none() {
+            let setup = Setup { max_invalid: 2, limits, ..SETUP };
+            start(&mut station, &image(setup), "", Source::Sensor).unwrap();
+        }
+        // The clock wraps during the test.
+        Self { station, sensor, now: Micros::MAX - 50 * MILLISECOND }
+    }
+
+    fn wait(&mut self, duration: Micros) {
+        for _ in 0..duration / 100 {
+            self.now = self.now.wrapping_add(100);
+            self.station.sample(&mut self.sensor, self.now);
+        }
+    }
+
+    /// Valid results, failures, invalid readings.
+    fn counted(&self) -> [u64; 3] {
+        let progress = self.station.run().unwrap().progress;
+        [progress.counts.n, progress.counts.failures, progress.invalid]
+    }
+}
+
+struct Wire<'a>(&'a Cell<bool>);
+
+impl digital::ErrorType for Wire<'_> {
+    type Error = Infallible;
+}
+
+impl digital::InputPin for Wire<'_> {
+    fn is_high(&mut self) -> Result<bool, Infallible> {
+        Ok(self.0.get())
+    }
+
+    fn is_low(&mut self) -> Result<bool, Infallible> {
+        Ok(!self.0.get())
+    }
+}
+
+impl digital::OutputPin for Wire<'_> {
+    fn set_low(&mut self) -> Result<(), Infallible> {
+        self.0.set(false);
+        Ok(())
+    }
+
+    fn set_high(&mut self) -> Result<(), Infallible> {
+        self.0.set(true);
+        Ok(())
+    }
+}
+
+/// Strobe, pass, fail, acknowledge.
+#[derive(Default)]
+struct Tester([Cell<bool>; 4]);
+
+type PinRig<'a> = Rig<'a, StrobePins<Wire<'a>, Wire<'a>>>;
+
+impl Tester {
+    fn rig<'a>(&'a self, chip: &'a Chip) -> PinRig<'a> {
+        let [strobe, pass, fail, acknowledge] = self.0.each_ref().map(Wire);
+        Rig::new(chip, StrobePins::new(strobe, pass, fail, acknowledge), None)
+    }
+
+    fn drive(&self, levels: [bool; 3]) {
+        self.0.iter().zip(levels).for_each(|(wire, level)| wire.set(level));
+    }
+
+    fn present(&self, rig: &mut PinRig<'_>, pass: bool, fail: bool) {
+        for strobe in [true, false] {
+            self.drive([strobe, pass, fail]);
+            rig.wait(6 * MILLISECOND);
+            assert_eq!(self.0[3].get(), strobe);
+        }
+    }
+}
+
+#[test]
+fn a_bouncing_strobe_is_one_sample() {
+    let (chip, tester, mut random) = (Chip::filled_with(ERASED), Tester::default(), Random(1));
+    let mut rig = tester.rig(&chip);
+    for unit in 1..=50 {
+        for strobe in [true, false] {
+            for bounce in 0..2 * random.below(10) {
+                tester.drive([strobe == (bounce % 2 == 0), true, false]);
+                rig.wait(100 + 100 * random.below(38) as Micros);
+                // A flash erase may stop the processor in the middle of a bounce.
+                rig.now = rig.now.wrapping_add(random.below(2) as Micros * 22 * MILLISECOND);
+                rig.station.sample(&mut rig.sensor, rig.now);
+            }
+            tester.drive([strobe, true, false]);
+            rig.wait(6 * MILLISECOND);
+        }
+        assert_eq!(rig.counted(), [unit, 0, 0]);
+    }
+}
+
+#[test]
+fn cut_shorted_and_stuck_lines_use_up_the_budget() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let mut rig = tester.rig(&chip);
+    tester.present(&mut rig, false, false);
+    tester.present(&mut rig, true, true);
+    tester.drive([true, true, false]);
+    rig.wait(9900 * MILLISECOND);
+    assert_eq!((rig.counted(), rig.station.run().unwrap().verdict()), ([1, 0, 2], None));
+    rig.wait(200 * MILLISECOND);
+    assert_eq!(
+        (rig.counted(), rig.station.run().unwrap().verdict()),
+        ([1, 0, 3], Some(Verdict::Fault))
+    );
+}
+
+#[test]
+fn a_reset_loses_only_recent_passes_and_counts_none_twice() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let mut rig = tester.rig(&chip);
+    tester.present(&mut rig, false, true);
+    tester.present(&mut rig, true, false);
+    rig.wait(5100 * MILLISECOND);
+    tester.present(&mut rig, true, false);
+    tester.drive([true, true, false]);
+    assert_eq!(rig.counted(), [3, 1, 0]);
+
+    let mut rig = tester.rig(&chip);
+    tester.present(&mut rig, true, false);
+    assert_eq!((rig.counted(), rig.station.run().unwrap().resets), ([2, 1, 0], 1));
+    tester.present(&mut rig, true, false);
+    assert_eq!(rig.counted(), [3, 1, 0]);
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    /// The temperature register and the configuration.
+    Working([u8; 2], u8),
+    Absent,
+    DataStuckLow,
+}
+
+struct Thermometer<'a>(&'a Cell<State>);
+
+impl i2c::ErrorType for Thermometer<'_> {
+    type Error = i2c::ErrorKind;
+}
+
+impl i2c::I2c for Thermometer<'_> {
+    fn transaction(
+        &mut self,
+        _: u8,
+        operations: &mut [i2c::Operation<'_>],
+    ) -> Result<(), Self::Error> {
+        use i2c::Operation::{Read, Write};
+        match (self.0.get(), operations) {
+            (State::Absent, _) => return Err(i2c::ErrorKind::Other),
+            (State::Working(value, _), [Write([1, new])]) => {
+                self.0.set(State::Working(value, *new))
+            }
+            (State::Working(value, _), [Write([0]), Read(bytes)]) => bytes.copy_from_slice(&value),
+            (State::Working(_, setting), [Write([1]), Read(bytes)]) => bytes.fill(setting),
+            (State::DataStuckLow, [_, Read(bytes)]) => bytes.fill(0),
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+#[test]
+fn a_thermometer_passes_on_its_limits_and_never_when_broken() {
+    let (chip, state) = (Chip::filled_with(ERASED), Cell::new(State::Working([0, 0], 0)));
+    let limits = Some(Interval::new(-10.5, 25.0));
+    let mut rig = Rig::new(&chip, Tmp105::new(Thermometer(&state), 0x48), limits);
+    rig.wait(MILLISECOND);
+    assert!(matches!(state.get(), State::Working(_, 0x60)));
+    for (next, expected) in [
+        (State::Working([0x19, 0x00], 0x60), [1, 0, 0]), // 25
+        (State::Working([0xf5, 0x80], 0x60), [2, 0, 0]), // -10.5
+        (State::Working([0x19, 0x10], 0x60), [3, 1, 0]), // 25.0625
+        (State::Working([0x00, 0x00], 0x00), [3, 1, 1]), // just powered up
+        (State::Absent, [3, 1, 2]),
+        (State::DataStuckLow, [3, 1, 3]),
+    ] {
+        state.set(next);
+        rig.wait(400 * MILLISECOND);
+        assert_eq!(rig.counted(), expected);
+    }
+    assert_eq!(rig.station.run().unwrap().verdict(), Some(Verdict::Fault));
+}
+
+#[test]
+fn a_pass_left_over_from_the_last_lot_is_not_counted() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let mut rig = tester.rig(&chip);
+    (0..2).for_each(|_| tester.present(&mut rig, false, true));
+    tester.drive([true, true, false]);
+    rig.wait(20 * MILLISECOND);
+    start(&mut rig.station, &image(SETUP), "next", Source::Sensor).unwrap();
+    tester.present(&mut rig, true, false);
+    assert_eq!(rig.counted(), [0, 0, 0]);
+    tester.present(&mut rig, true, false);
+    assert_eq!(rig.counted(), [1, 0, 0]);
+}
