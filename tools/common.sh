@@ -2,6 +2,8 @@
 # Sourced by the project's scripts: moves to the checkout, and names what they all build.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+# shellcheck source=tools/toolchain.sh
+. tools/toolchain.sh
 mkdir -p "${CARGO_TARGET_DIR:-target}"
 build_dir=$(cd "${CARGO_TARGET_DIR:-target}" && pwd)
 
