@@ -1,22 +1,22 @@
-//! Chooses the board from the target, and gives the linker its memory map.
+//! Gives each image the linker scripts in its board's folder.
 
 use std::env;
 
+/// Each board's folder, with the scripts that it has besides `memory.x`.
+const BOARDS: [(&str, &[&str]); 2] = [("microbit", &["store.x"]), ("mps2", &[])];
+
 fn main() {
     println!("cargo::rerun-if-env-changed=DEFMT_LOG");
-    println!(r#"cargo::rustc-check-cfg=cfg(board, values("microbit", "mps2"))"#);
-    let board = match env::var("TARGET").as_deref() {
-        Ok("thumbv6m-none-eabi") => "microbit",
-        Ok("thumbv7em-none-eabihf") => "mps2",
-        _ => return,
-    };
-    println!("cargo::rerun-if-changed={board}");
-    println!(r#"cargo::rustc-cfg=board="{board}""#);
-    println!("cargo::rustc-link-arg-bins=-L{}/{board}", env!("CARGO_MANIFEST_DIR"));
-    println!("cargo::rustc-link-arg-bins=-Tlink.x");
-    println!("cargo::rustc-link-arg-bins=-Tdefmt.x");
-    if board == "microbit" {
-        println!("cargo::rustc-link-arg-bins=-Tstore.x");
+    if env::var("CARGO_CFG_TARGET_OS").as_deref() != Ok("none") {
+        return;
+    }
+    for (board, scripts) in BOARDS {
+        println!("cargo::rerun-if-changed={board}");
+        let link = format!("cargo::rustc-link-arg-bin=deciban-{board}");
+        println!("{link}=-L{}/{board}", env!("CARGO_MANIFEST_DIR"));
+        for script in ["link.x", "defmt.x"].iter().chain(scripts) {
+            println!("{link}=-T{script}");
+        }
     }
     if env::var_os("DEFMT_LOG").is_none() {
         println!("cargo::rustc-env=DEFMT_LOG=info");

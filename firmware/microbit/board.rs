@@ -1,12 +1,13 @@
 //! The pins of the micro:bit, and the main loop.
 
 use deciban_station::sensor::{Kind, StrobePins};
+use deciban_station::store::Store;
 use deciban_station::wire::Server;
 use deciban_station::{Gauge, Station, VerdictPins};
 use nrf51_hal::gpio::{Disconnected, Level, Pin, p0};
 use nrf51_hal::{Clocks, Timer, pac};
 
-use crate::flash::Store;
+use crate::flash::{Flash, STORE};
 use crate::matrix::{self, Matrix};
 use crate::serial::Serial;
 
@@ -48,7 +49,8 @@ fn main() -> ! {
         pins.p0_12.degrade(),
     ];
     let mut matrix = Matrix::new(rows.map(output), columns.map(output));
-    let mut station = Station::new(Store::new(chip.NVMC), verdict_pins, Kind::Judging);
+    let Ok(store) = Store::new(Flash(chip.NVMC), STORE) else { unreachable!() };
+    let mut station = Station::new(&store, verdict_pins, Kind::Judging);
     let mut serial = Serial::new(chip.UART0, pins.p0_24.degrade(), pins.p0_25.degrade());
     // QEMU can take a second to notice the receiver, unless a timer fires after it is enabled.
     Timer::new(chip.TIMER1).delay(10);

@@ -2,19 +2,20 @@
 
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-#[cfg(board = "microbit")]
+#[cfg(target_os = "none")]
 mod board;
-#[cfg(board = "microbit")]
+#[cfg(target_os = "none")]
 mod flash;
-#[cfg(board = "microbit")]
+#[cfg(target_os = "none")]
 mod matrix;
-#[cfg(board = "microbit")]
+#[cfg(target_os = "none")]
 #[path = "../runtime.rs"]
 mod runtime;
-#[cfg(board = "microbit")]
+#[cfg(target_os = "none")]
 mod serial;
 
-#[cfg(all(target_os = "none", not(board = "microbit")))]
+// A Cortex-M0 has no atomic instructions, and would crash on code for a processor that has.
+#[cfg(all(target_os = "none", target_has_atomic = "32"))]
 compile_error!("deciban-microbit needs --target thumbv6m-none-eabi");
 
 #[cfg(not(target_os = "none"))]

@@ -10,7 +10,7 @@ use deciban_station::wire::MAX_FRAME;
 use embedded_io::{ErrorType, Read, ReadReady, Write, WriteReady};
 use heapless::Deque;
 use nrf51_hal::gpio::{Disconnected, Level, Pin};
-use nrf51_hal::pac::{Interrupt, NVIC, UART0, interrupt};
+use nrf51_hal::pac::{Interrupt, NVIC, UART0};
 use nrf51_hal::uart::{Baudrate, Parity, Pins, Uart};
 
 struct Shared {
@@ -26,8 +26,11 @@ fn with_shared<T>(action: impl FnOnce(&mut Shared) -> T) -> T {
     interrupts::free(|section| action(&mut SHARED.borrow(section).borrow_mut()))
 }
 
-#[interrupt]
-fn UART0() {
+/// Every interrupt comes here, and the UART's is the only one that is unmasked.
+#[cortex_m_rt::exception]
+#[allow(unsafe_code)] // cortex-m-rt asks for it, since this handler also gets the NMI.
+unsafe fn DefaultHandler(number: i16) {
+    assert!(number == Interrupt::UART0 as i16);
     with_shared(|Shared { uart, received }| {
         let mut byte = [0];
         if let Some(uart) = uart

@@ -2,10 +2,11 @@
 
 use deciban_station::Station;
 use deciban_station::sensor::{Kind, Tmp105};
+use deciban_station::store::Store;
 use deciban_station::wire::Server;
 
 use crate::clock::Clock;
-use crate::flash::Store;
+use crate::flash::{Psram, STORE};
 use crate::i2c::Bus;
 use crate::serial::Serial;
 
@@ -18,7 +19,8 @@ const THERMOMETER: u8 = 0x48;
 fn main() -> ! {
     let clock = Clock::start();
     let mut sensor = Tmp105::new(Bus(clock), THERMOMETER);
-    let mut station = Station::new(Store, (), Kind::Measuring);
+    let Ok(store) = Store::new(Psram, STORE) else { unreachable!() };
+    let mut station = Station::new(&store, (), Kind::Measuring);
     let (mut serial, mut server) = (Serial::new(), Server::default());
     defmt::info!("{=str}", IDENTITY);
     loop {

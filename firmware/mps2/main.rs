@@ -2,24 +2,21 @@
 
 #![cfg_attr(target_os = "none", no_std, no_main)]
 
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 mod board;
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 mod clock;
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 mod flash;
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 mod i2c;
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 mod register;
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 #[path = "../runtime.rs"]
 mod runtime;
-#[cfg(board = "mps2")]
+#[cfg(target_os = "none")]
 mod serial;
-
-#[cfg(all(target_os = "none", not(board = "mps2")))]
-compile_error!("deciban-mps2 needs --target thumbv7em-none-eabihf");
 
 #[cfg(not(target_os = "none"))]
 fn main() -> Result<(), &'static str> {

@@ -14,14 +14,13 @@ use deciban_cli::device::{Feeder, Follower, Link, Order};
 use deciban_cli::inspection::{Inspection, replay};
 use deciban_cli::plan_file::PlanFile;
 use deciban_station::sensor::{Kind, Reading, Sensor};
-use deciban_station::store::ERASED;
 use deciban_station::wire::Server;
 use deciban_station::{Ending, Entry, Run, Source, Station};
-use mock::{Chip, Line};
+use mock::{Chip, ERASED, Line};
 
 struct Board {
     chip: &'static Chip,
-    station: Station<&'static Chip, ()>,
+    station: Station<'static, &'static Chip, ()>,
     server: Server,
     line: Line,
     random: Box<dyn FnMut() -> f64>,
@@ -37,8 +36,7 @@ struct Bench(Rc<RefCell<Board>>);
 
 impl Board {
     fn reset(&mut self) {
-        (self.station, self.server) =
-            (Station::new(self.chip, (), Kind::Judging), Server::default());
+        (self.station, self.server) = (self.chip.boot((), Kind::Judging), Server::default());
         self.resets += 1;
     }
 
@@ -95,7 +93,7 @@ fn started(
     reset_rate: f64,
 ) -> (Bench, Link, Run, PlanFile) {
     let chip = &*Box::leak(Box::new(Chip::filled_with(ERASED)));
-    let (station, random) = (Station::new(chip, (), Kind::Judging), Box::new(uniform(7)));
+    let (station, random) = (chip.boot((), Kind::Judging), Box::new(uniform(7)));
     let (server, line) = Default::default();
     let board =
         Board { chip, station, server, line, random, noise, reset_rate, mishaps: 0, resets: 0 };

@@ -11,10 +11,11 @@ use std::rc::Rc;
 use std::thread;
 use std::time::Duration;
 
-use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, uniform};
+use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, checkout, uniform};
 use deciban::sequential::{Outcome, Verdict};
 use deciban_cli::device::{Feeder, Link, Order, Qemu};
 use deciban_cli::plan_file::PlanFile;
+use deciban_station::wire::Records;
 use deciban_station::{Entry, Run, Source};
 
 const STORE: Range<usize> = 0x18000..0x40000;
@@ -127,6 +128,30 @@ fn a_run_on_the_pins_keeps_its_failures_and_its_verdict() {
         assert_eq!((run.progress.counts.failures, run.resets), (failures, 1));
     }
     assert_eq!(board.pins().unwrap().verdict().unwrap(), ["reject", "done"]);
+}
+
+/// The 0.1.0 image left this flash after three failures of its 141st lot, one in every 42 units.
+#[test]
+fn a_run_of_format_1_goes_on_after_an_update() {
+    let sample = checkout().join("firmware/station/tests/samples/microbit-1.bin");
+    let mut board = boot_with(&sample, STORE.start);
+    let mut link = board.link().unwrap();
+    let run = link.status().unwrap().run.unwrap();
+    assert_eq!((run.lot.as_str(), run.verdict(), run.progress.counts.n), ("L141", None, 126));
+    for number in 25..=140 {
+        let (_, past) = link.recall(Records::History, number - 1).unwrap().0.unwrap();
+        let verdict = if number % 2 == 1 { Verdict::Accept } else { Verdict::Reject };
+        assert_eq!((past.number, past.verdict()), (number, Some(verdict)));
+    }
+    let mut feeder = Feeder::new(&run, 126);
+    for position in 127..=400 {
+        let outcome = if position % 42 == 0 { Outcome::Fail } else { Outcome::Pass };
+        feeder.push(&mut link, Entry::Single(outcome)).unwrap();
+    }
+    feeder.flush(&mut link).unwrap();
+    cut(&mut board);
+    let run = board.link().unwrap().status().unwrap().run.unwrap();
+    assert_eq!((run.verdict(), run.progress.counts.n), (Some(Verdict::Accept), 335));
 }
 
 /// RAM is painted before the board starts; what stays painted was never needed.

@@ -1,9 +1,9 @@
 //! The share of the evidence that is for H1, as a number of lit lamps.
 
 use deciban::sequential::Counts;
+use embedded_storage::nor_flash::NorFlash;
 use micromath::F32;
 
-use crate::store::Flash;
 use crate::{Indicator, Micros, Station};
 
 /// The Bayes factor takes a Cortex-M0 milliseconds, so it is not worked out for every result.
@@ -19,7 +19,7 @@ pub struct Gauge<const LAMPS: u8> {
 
 impl<const LAMPS: u8> Gauge<LAMPS> {
     /// How many lamps to light now.
-    pub fn lit(&mut self, station: &Station<impl Flash, impl Indicator>, now: Micros) -> u8 {
+    pub fn lit(&mut self, station: &Station<'_, impl NorFlash, impl Indicator>, now: Micros) -> u8 {
         if now.wrapping_sub(self.refreshed) >= REFRESH {
             self.refreshed = now;
             let state = station.run().map(|run| (run.number, run.progress.counts));

@@ -8,15 +8,15 @@ use std::convert::Infallible;
 use deciban::Interval;
 use deciban::sequential::Verdict;
 use deciban_station::sensor::{Kind, Sensor, StrobePins, Tmp105};
-use deciban_station::store::{ERASED, Setup};
+use deciban_station::store::Setup;
 use deciban_station::{Micros, Source, Station};
 use embedded_hal::{digital, i2c};
-use mock::{Chip, Random, SETUP, image, start};
+use mock::{Chip, ERASED, Random, SETUP, image, start};
 
 const MILLISECOND: Micros = 1000;
 
 struct Rig<'a, S> {
-    station: Station<&'a Chip, ()>,
+    station: Station<'a, &'a Chip, ()>,
     sensor: S,
     now: Micros,
 }
@@ -24,7 +24,7 @@ struct Rig<'a, S> {
 impl<'a, S: Sensor> Rig<'a, S> {
     /// Boots, and starts a run unless there is one.
     fn new(chip: &'a Chip, sensor: S, limits: Option<Interval>) -> Self {
-        let mut station = Station::new(chip, (), limits.map_or(Kind::Judging, |_| Kind::Measuring));
+        let mut station = chip.boot((), limits.map_or(Kind::Judging, |_| Kind::Measuring));
         if station.run().is_none() {
             let setup = Setup { max_invalid: 2, limits, ..SETUP };
             start(&mut station, &image(setup), "", Source::Sensor).unwrap();

@@ -5,17 +5,17 @@ mod mock;
 use crc::{CRC_32_ISO_HDLC, Crc};
 use deciban::sequential::{Chart, Counts, Edge, Verdict};
 use deciban_station::sensor::Kind;
-use deciban_station::store::{ERASED, Flash, PAGE, Setup, encode_image};
+use deciban_station::store::{Setup, encode_image};
 use deciban_station::wire::*;
 use deciban_station::{Ending, Progress, Run, Source, Station};
-use mock::{Chip, Line, Random, SETUP, all_runs, image, start};
+use mock::{Chip, ERASED, Line, Random, SETUP, all_runs, image, start};
 
 const CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 const HEADER: Header = Header { protocol: PROTOCOL, sequence: 7 };
 const EDGE: Edge =
     Edge { row: 10, start: -3, slope: 200, before: Some(Verdict::Reject), beyond: None };
 
-fn serve(server: &mut Server, station: &mut Station<&Chip, ()>, bytes: &[u8]) -> Vec<u8> {
+fn serve(server: &mut Server, station: &mut Station<'_, &Chip, ()>, bytes: &[u8]) -> Vec<u8> {
     let mut line = Line { to_board: bytes.to_vec().into(), to_host: Vec::new() };
     while !line.to_board.is_empty() {
         server.serve(station, &mut line).unwrap();
@@ -49,14 +49,13 @@ fn the_bytes_are_those_of_the_manual() {
     assert_in_manual("image", &bytes);
 
     let chip = Chip::filled_with(ERASED);
-    let mut station = Station::new(&chip, (), Kind::Judging);
+    let mut station = chip.boot((), Kind::Judging);
     start(&mut station, &image(SETUP), "A7", Source::Host).unwrap();
     let request = (HEADER, readings(0, &[0b0110_0101, 0b01]));
     let frame = encode(&request, &mut [0; MAX_FRAME]).unwrap().to_vec();
     assert_in_manual("request", &frame);
     assert_in_manual("reply", &serve(&mut Server::default(), &mut station, &frame));
-    let slot = &chip.words.borrow()[(<&Chip>::PLAN_PAGES * PAGE + 128) / 4..][..32];
-    assert_in_manual("slot", &slot.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+    assert_in_manual("slot", &chip.bytes.borrow()[Chip::JOURNAL + 128..][..128]);
 
     let payloads =
         commands().map(|command| postcard::to_slice(&command, &mut [0; 99]).unwrap().to_vec());
@@ -97,7 +96,7 @@ fn the_longest_reply_fits_a_frame() {
 #[test]
 fn each_entry_counts_once_and_none_after_a_gap() {
     let chip = Chip::filled_with(ERASED);
-    let mut station = Station::new(&chip, (), Kind::Judging);
+    let mut station = chip.boot((), Kind::Judging);
     assert_eq!(station.execute(&readings(0, &[1])), Err(Refusal::WrongRun));
     start(&mut station, &image(SETUP), "", Source::Host).unwrap();
     let mut ask = |command| {
@@ -119,7 +118,7 @@ fn each_entry_counts_once_and_none_after_a_gap() {
 #[test]
 fn a_lot_is_tested_again_only_on_purpose() {
     let chip = Chip::filled_with(ERASED);
-    let mut station = Station::new(&chip, (), Kind::Judging);
+    let mut station = chip.boot((), Kind::Judging);
     let unsound =
         Setup { plan: deciban::sequential::Plan { bf10: f64::NAN, ..SETUP.plan }, ..SETUP };
     assert_eq!(start(&mut station, &image(unsound), "A", Source::Host), Err(Refusal::BadPlan));
@@ -156,7 +155,7 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 #[test]
 fn a_million_random_and_mutated_frames_change_no_verdict() {
     let (chip, mut random) = (Chip::filled_with(0), Random(2027));
-    let (mut station, mut server) = (Station::new(&chip, (), Kind::Judging), Server::default());
+    let (mut station, mut server) = (chip.boot((), Kind::Judging), Server::default());
     let chart = Chart { schedule: SETUP.plan.schedule, unit: 256, rows: 11, edges: [EDGE; 3] };
     let (mut answered, mut runs) = (0, 0);
     for frame in 0..1_000_000 {

@@ -1,18 +1,18 @@
 //! What the host can ask of a station. A command that arrives twice has its effect once.
 
 use deciban::sequential::Verdict;
+use embedded_storage::nor_flash::NorFlash;
 
 use super::{Loaded, Station};
 use crate::sensor::Kind;
-use crate::store::{Flash, capacity, write_block};
 use crate::wire::{Answer, Command, Records, Refusal, Start, Stop, unpack};
 use crate::{Ending, Entry, Indicator, Progress, Run, Source};
 
-impl<F: Flash, I: Indicator> Station<F, I> {
+impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
     /// Carries out one command from the host.
     pub fn execute(&mut self, command: &Command<'_>) -> Result<Answer, Refusal> {
         match *command {
-            Command::Hello => return Ok(Answer::Capacity(capacity::<F>() as u16)),
+            Command::Hello => return Ok(Answer::Capacity(self.store.capacity())),
             Command::Weigh => {
                 return Ok(Answer::Evidence(self.evidence().map(|found| found.ln_bf10())));
             }
@@ -26,7 +26,7 @@ impl<F: Flash, I: Indicator> Station<F, I> {
             Command::Load { block, bytes } => {
                 self.require_no_open_run()?;
                 self.loaded = None;
-                write_block(self.flash, block, bytes).ok_or(Refusal::Unreadable)?;
+                self.store.write_block(block, bytes).ok_or(Refusal::Unreadable)?;
             }
             Command::Start(ref start) => self.start(start)?,
             Command::Readings { run, position, packed } => {
@@ -62,7 +62,7 @@ impl<F: Flash, I: Indicator> Station<F, I> {
             return Err(Refusal::TestedBefore);
         }
         let progress = Progress::default();
-        let (plan, loaded) = Loaded::open(self.flash, image, progress)?;
+        let (plan, loaded) = Loaded::open(self.store, image, progress)?;
         match (source, self.sensor, loaded.limits) {
             (Source::Sensor, Kind::Measuring, None) => return Err(Refusal::NeedsLimits),
             (Source::Sensor, Kind::Judging, Some(_)) => return Err(Refusal::CannotMeasure),

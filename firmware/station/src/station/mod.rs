@@ -5,10 +5,11 @@ mod commands;
 
 use deciban::sequential::{ChartedPlan, Outcome};
 use deciban::{Evidence, Interval};
+use embedded_storage::nor_flash::NorFlash;
 
 use crate::log::info;
 use crate::sensor::{Kind, Reading, Sensor};
-use crate::store::{Flash, Found, Ring, Setup, StoredEdges, open_image};
+use crate::store::{Found, Ring, Setup, Store, StoredEdges};
 use crate::wire::{Refusal, Status};
 use crate::{Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
 
@@ -18,15 +19,15 @@ pub const CHECKPOINT_ENTRIES: u64 = 64;
 const CHECKPOINT_TIME: Micros = 5_000_000;
 
 /// The logic of a test station, the same on every board.
-pub struct Station<F, I> {
-    flash: F,
+pub struct Station<'a, F, I> {
+    store: &'a Store<F>,
     indicator: I,
     sensor: Kind,
-    journal: Ring<F>,
-    history: Ring<F>,
+    journal: Ring<'a, F>,
+    history: Ring<'a, F>,
     run: Option<Run>,
     /// The run's plan. An ended run may be without it.
-    loaded: Option<Loaded<F>>,
+    loaded: Option<Loaded<'a, F>>,
     /// How far the journal has come.
     saved: Progress,
     /// The last time at which the journal was up to date.
@@ -35,21 +36,21 @@ pub struct Station<F, I> {
     has_been_idle: bool,
 }
 
-struct Loaded<F> {
-    tally: Tally<ChartedPlan<StoredEdges<F>>>,
+struct Loaded<'a, F> {
+    tally: Tally<ChartedPlan<StoredEdges<'a, F>>>,
     limits: Option<Interval>,
 }
 
-impl<F: Flash, I: Indicator> Station<F, I> {
-    /// Takes up the run that `flash` holds, if any, on a board with this kind of sensor.
+impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
+    /// Takes up the run that `store` holds, if any, on a board with this kind of sensor.
     #[inline(never)] // Or its temporaries would stay on the stack of `main` for good.
-    pub fn new(flash: F, indicator: I, sensor: Kind) -> Self {
-        let (journal, current) = Ring::open(flash, F::PLAN_PAGES, F::JOURNAL_PAGES);
-        let (history, past) = Ring::open(flash, F::PLAN_PAGES + F::JOURNAL_PAGES, F::HISTORY_PAGES);
+    pub fn new(store: &'a Store<F>, indicator: I, sensor: Kind) -> Self {
+        let (journal, current) = store.journal();
+        let (history, past) = store.history();
         let run = surviving_run(current, past);
         let saved = run.as_ref().map(|run| run.progress).unwrap_or_default();
         let mut station = Self {
-            flash,
+            store,
             indicator,
             sensor,
             journal,
@@ -110,7 +111,7 @@ impl<F: Flash, I: Indicator> Station<F, I> {
 
     fn resume(&mut self) {
         let Some(run) = &mut self.run else { return };
-        self.loaded = Loaded::open(self.flash, run.image, run.progress).ok().map(|found| found.1);
+        self.loaded = Loaded::open(self.store, run.image, run.progress).ok().map(|found| found.1);
         match (run.progress.ending, &self.loaded, run.source) {
             (None, None, _) => run.progress.ending = Some(Ending::Damaged),
             (None, Some(_), Source::Sensor) => {
@@ -154,10 +155,10 @@ impl<F: Flash, I: Indicator> Station<F, I> {
     }
 }
 
-impl<F: Flash> Loaded<F> {
-    fn open(flash: F, image: u32, progress: Progress) -> Result<(u32, Self), Refusal> {
+impl<'a, F: NorFlash> Loaded<'a, F> {
+    fn open(store: &'a Store<F>, image: u32, progress: Progress) -> Result<(u32, Self), Refusal> {
         let (Setup { hash, max_invalid, limits, .. }, rule) =
-            open_image(flash, image).ok_or(Refusal::NoSuchImage)?;
+            store.open_image(image).ok_or(Refusal::NoSuchImage)?;
         let mut tally = Tally::new(rule, max_invalid).map_err(|_| Refusal::BadPlan)?;
         tally.resume(progress).map_err(|_| Refusal::BadPlan)?;
         Ok((hash, Self { tally, limits }))

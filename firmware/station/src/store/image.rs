@@ -2,12 +2,14 @@
 
 use deciban::Interval;
 use deciban::sequential::{Chart, ChartedPlan, Edge, Edges, Plan};
+use embedded_storage::nor_flash::NorFlash;
 use serde::{Deserialize, Serialize};
 
-use super::{Flash, PAGE, read_bytes, write_bytes};
+use super::Store;
+use super::area::{Area, ERASED};
 use crate::CRC;
 
-/// An image is sent in pieces of this size, which divides a page.
+/// An image is sent in pieces of this size.
 pub const BLOCK: usize = 128;
 
 /// Raised by any change to an image.
@@ -40,21 +42,20 @@ struct Header {
 }
 
 /// The edges of the image in flash.
-#[derive(Clone, Copy)]
-pub struct StoredEdges<F> {
-    flash: F,
+pub struct StoredEdges<'a, F> {
+    blocks: Area<'a, F>,
     count: usize,
 }
 
-impl<F: Flash> Edges for StoredEdges<F> {
+impl<F: NorFlash> Edges for StoredEdges<'_, F> {
     fn count(&self) -> usize {
         self.count
     }
 
     #[inline(never)]
     fn edge(&self, index: usize) -> Option<Edge> {
-        let address = (index < self.count).then(|| HEADER_BYTES + index * EDGE_BYTES)?;
-        postcard::from_bytes(&read_bytes::<EDGE_BYTES>(self.flash, address)).ok()
+        let offset = (index < self.count).then(|| HEADER_BYTES + index * EDGE_BYTES)?;
+        postcard::from_bytes(&read_part(&self.blocks, offset)?).ok()
     }
 }
 
@@ -86,40 +87,59 @@ fn padded<const N: usize>(value: &impl Serialize) -> Option<[u8; N]> {
     Some(bytes)
 }
 
-/// How many edges there is room for.
-pub fn capacity<F: Flash>() -> usize {
-    (F::PLAN_PAGES * PAGE - HEADER_BYTES) / EDGE_BYTES
+impl<F: NorFlash> Store<F> {
+    /// How many edges of a chart there is room for. An acceptance plan from risks has a handful.
+    pub fn capacity(&self) -> u16 {
+        let edges = (self.blocks().slots * BLOCK - HEADER_BYTES) / EDGE_BYTES;
+        edges.try_into().unwrap_or(u16::MAX)
+    }
+
+    /// Stores one block, unless it has no place. Blocks come in order.
+    ///
+    /// A write that fails shows later, in the checksum, and the host then loads the image again.
+    pub(crate) fn write_block(&self, index: u16, bytes: &[u8]) -> Option<()> {
+        let (blocks, slot) = (self.blocks(), usize::from(index));
+        if bytes.len() > BLOCK || slot >= blocks.slots {
+            return None;
+        }
+        if slot.is_multiple_of(blocks.slots_per_page) {
+            blocks.erase(slot);
+        }
+        // A repeated block finds its slot in use. One that looks erased is best left so.
+        if blocks.is_filled(slot, ERASED) && bytes.iter().any(|&byte| byte != ERASED) {
+            blocks.write(slot, 0, bytes);
+        }
+        Some(())
+    }
+
+    /// The image in flash, if it has this checksum.
+    pub(crate) fn open_image(
+        &self,
+        checksum: u32,
+    ) -> Option<(Setup, ChartedPlan<StoredEdges<'_, F>>)> {
+        let blocks = self.blocks();
+        let header: [[u8; BLOCK]; HEADER_BYTES / BLOCK] = [blocks.read(0, 0)?, blocks.read(1, 0)?];
+        let Header { format, setup, unit, rows, edges } =
+            postcard::from_bytes(header.as_flattened()).ok()?;
+        if format != FORMAT || edges > self.capacity() {
+            return None;
+        }
+        let (count, mut digest) = (usize::from(edges), CRC.digest());
+        for offset in (0..HEADER_BYTES + count * EDGE_BYTES).step_by(EDGE_BYTES) {
+            digest.update(&read_part(&blocks, offset)?);
+        }
+        let (plan, edges) = (setup.plan, StoredEdges { blocks, count });
+        let chart = Chart { schedule: plan.schedule, unit, rows, edges };
+        (digest.finalize() == checksum).then_some((setup, ChartedPlan { plan, chart }))
+    }
+
+    /// Each block has whole write units to itself, so that it can be written as it arrives.
+    fn blocks(&self) -> Area<'_, F> {
+        Area::new(self, &self.plan, BLOCK.next_multiple_of(Self::UNIT))
+    }
 }
 
-/// Stores one block, unless it has no place. Blocks come in order; the checksum verifies them.
-pub fn write_block<F: Flash>(flash: F, index: u16, bytes: &[u8]) -> Option<()> {
-    let address = usize::from(index) * BLOCK;
-    if bytes.len() > BLOCK || address >= F::PLAN_PAGES * PAGE {
-        return None;
-    }
-    if address.is_multiple_of(PAGE) {
-        flash.erase(address);
-    }
-    write_bytes(flash, address, bytes);
-    Some(())
-}
-
-/// The image in flash, if it has this checksum.
-pub fn open_image<F: Flash>(
-    flash: F,
-    checksum: u32,
-) -> Option<(Setup, ChartedPlan<StoredEdges<F>>)> {
-    let Header { format, setup, unit, rows, edges } =
-        postcard::from_bytes(&read_bytes::<HEADER_BYTES>(flash, 0)).ok()?;
-    let count = usize::from(edges);
-    if format != FORMAT || count > capacity::<F>() {
-        return None;
-    }
-    let mut digest = CRC.digest();
-    for address in (0..HEADER_BYTES + count * EDGE_BYTES).step_by(4) {
-        digest.update(&flash.read(address).to_le_bytes());
-    }
-    let (plan, edges) = (setup.plan, StoredEdges { flash, count });
-    let chart = Chart { schedule: plan.schedule, unit, rows, edges };
-    (digest.finalize() == checksum).then_some((setup, ChartedPlan { plan, chart }))
+/// One edge's worth of bytes from this offset in the image.
+fn read_part(blocks: &Area<'_, impl NorFlash>, offset: usize) -> Option<[u8; EDGE_BYTES]> {
+    blocks.read(offset / BLOCK, offset % BLOCK)
 }

@@ -2,63 +2,124 @@
 //!
 //! The manual specifies every byte.
 
+mod area;
 mod image;
 mod ring;
 
+use core::cell::RefCell;
+use core::fmt;
+use core::ops::Range;
+
+use embedded_storage::nor_flash::NorFlash;
 pub(crate) use image::StoredEdges;
 pub use image::{BLOCK, Setup, encode_image};
-pub(crate) use image::{capacity, open_image, write_block};
 pub(crate) use ring::{Found, Ring};
 
-/// The bytes that one erase clears, as on the nRF51.
-pub const PAGE: usize = 1024;
+/// The largest read or write size. Writes go through a buffer of this size on the stack.
+const LARGEST_UNIT: usize = 512;
 
-/// An erased word.
-pub const ERASED: u32 = u32::MAX;
+/// One page for the plan, four for the journal and three for the history.
+const FEWEST_PAGES: usize = 8;
 
-/// A handle to NOR flash. Addresses count bytes from the start of the store, and are aligned.
+/// A stretch of NOR flash, shared out among the plan, the journal and the history.
 ///
-/// It is `Copy` because the monitor reads its chart in place while the journal is being written.
-/// Nothing returns an error, since only reading back shows whether a write has worked.
-pub trait Flash: Copy {
-    /// The pages of the plan, which come first.
-    const PLAN_PAGES: usize = 64;
-    /// The pages of the journal, which follow. At least 4.
-    const JOURNAL_PAGES: usize = 80;
-    /// The pages of past runs, which come last. At least 4.
-    const HISTORY_PAGES: usize = 16;
-    /// The size of the store.
-    const BYTES: usize = (Self::PLAN_PAGES + Self::JOURNAL_PAGES + Self::HISTORY_PAGES) * PAGE;
-
-    /// Reads a little-endian word.
-    fn read(self, address: usize) -> u32;
-
-    /// Clears the bits that are clear in `word`.
-    fn write(self, address: usize, word: u32);
-
-    /// Sets every bit of the page that starts at `address`.
-    fn erase(self, address: usize);
+/// No word is written twice between two erases, so the flash may have ECC. A [`Station`] borrows
+/// its store, because it reads the plan's chart in place while it writes the journal.
+///
+/// [`Station`]: crate::Station
+pub struct Store<F> {
+    flash: RefCell<F>,
+    /// Ranges of addresses.
+    plan: Range<usize>,
+    journal: Range<usize>,
+    history: Range<usize>,
 }
 
-fn read_bytes<const N: usize>(flash: impl Flash, address: usize) -> [u8; N] {
-    let mut bytes = [0; N];
-    for (index, word) in bytes.as_chunks_mut().0.iter_mut().enumerate() {
-        *word = flash.read(address + 4 * index).to_le_bytes();
-    }
-    bytes
+/// The range given to [`Store::new`] cannot hold a store.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum RangeError {
+    /// It does not start and end at a multiple of the erase size.
+    NotAligned,
+    /// It ends beyond the flash.
+    OutOfBounds,
+    /// It is too short.
+    TooSmall {
+        /// The bytes that this flash needs.
+        needs: usize,
+    },
 }
 
-/// Writes the words that differ, so that a repeat wears nothing. Says if they all read back.
-fn write_bytes(flash: impl Flash, address: usize, bytes: &[u8]) -> bool {
-    bytes.as_chunks().0.iter().enumerate().all(|(index, &word)| {
-        let (address, word) = (address + 4 * index, u32::from_le_bytes(word));
-        if flash.read(address) != word {
-            flash.write(address, word);
+impl<F: NorFlash> Store<F> {
+    /// What is written at once: the write size, or the read size if that is larger.
+    const UNIT: usize = {
+        let unit = larger(F::WRITE_SIZE, F::READ_SIZE);
+        assert!(unit <= LARGEST_UNIT, "the flash must read and write in 512 bytes or fewer");
+        assert!(unit.is_multiple_of(F::WRITE_SIZE) && unit.is_multiple_of(F::READ_SIZE));
+        unit
+    };
+
+    /// What is erased at once. Erase units below 1 KiB, or below two records, are grouped.
+    const PAGE: usize = larger(1024, 2 * Ring::<F>::SLOT).next_multiple_of(F::ERASE_SIZE);
+
+    /// The smallest range: eight pages, which is 32 KiB if the flash erases 4 KiB at a time.
+    pub const MIN_BYTES: usize = FEWEST_PAGES * Self::PAGE;
+
+    /// Takes over the addresses in `range`, which must be erased before their first use.
+    ///
+    /// The layout follows from the range and from the flash's write and erase sizes. Erase the
+    /// store if an update of the firmware changes any of them.
+    pub fn new(flash: F, range: Range<u32>) -> Result<Self, RangeError> {
+        let (start, end) = (range.start as usize, range.end as usize);
+        let pages = end.saturating_sub(start) / Self::PAGE;
+        if !start.is_multiple_of(F::ERASE_SIZE) || !end.is_multiple_of(F::ERASE_SIZE) {
+            return Err(RangeError::NotAligned);
+        } else if end > flash.capacity() {
+            return Err(RangeError::OutOfBounds);
+        } else if pages < FEWEST_PAGES {
+            return Err(RangeError::TooSmall { needs: Self::MIN_BYTES });
         }
-        flash.read(address) == word
-    })
+        // The journal wears fastest, so it gets at least half.
+        let history_pages = (pages / 4).clamp(3, 16);
+        let plan_pages = (pages / 2 - history_pages).min(64);
+        let [journal, history, end] =
+            [plan_pages, pages - history_pages, pages].map(|page| start + page * Self::PAGE);
+        Ok(Self {
+            flash: RefCell::new(flash),
+            plan: start..journal,
+            journal: journal..history,
+            history: history..end,
+        })
+    }
+
+    /// Gives the flash back.
+    pub fn into_flash(self) -> F {
+        self.flash.into_inner()
+    }
+
+    /// Opens the records of the current run.
+    pub(crate) fn journal(&self) -> (Ring<'_, F>, Found) {
+        Ring::open(self, &self.journal)
+    }
+
+    /// Opens the records of past runs.
+    pub(crate) fn history(&self) -> (Ring<'_, F>, Found) {
+        Ring::open(self, &self.history)
+    }
 }
 
-fn is_filled(flash: impl Flash, address: usize, bytes: usize, word: u32) -> bool {
-    (address..address + bytes).step_by(4).all(|address| flash.read(address) == word)
+const fn larger(a: usize, b: usize) -> usize {
+    if a > b { a } else { b }
 }
+
+impl fmt::Display for RangeError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotAligned => f.write_str("the store must start and end on an erase boundary"),
+            Self::OutOfBounds => f.write_str("the store ends beyond the flash"),
+            Self::TooSmall { needs } => write!(f, "the store needs at least {needs} bytes"),
+        }
+    }
+}
+
+impl core::error::Error for RangeError {}

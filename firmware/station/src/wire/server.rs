@@ -1,10 +1,10 @@
 //! The station's end of the serial line.
 
 use embedded_io::{Read, ReadReady, Write};
+use embedded_storage::nor_flash::NorFlash;
 
 use super::{Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Refusal, Reply, encode};
 use crate::log::info;
-use crate::store::Flash;
 use crate::{Indicator, Station};
 
 /// Answers every sound request. A damaged frame gets no answer, so the host sends it again.
@@ -18,7 +18,7 @@ impl Server {
     #[inline(never)] // Keeps its buffers off the stack while the Bayes factor is worked out.
     pub fn serve<U: Read + ReadReady + Write>(
         &mut self,
-        station: &mut Station<impl Flash, impl Indicator>,
+        station: &mut Station<'_, impl NorFlash, impl Indicator>,
         uart: &mut U,
     ) -> Result<(), U::Error> {
         let mut byte = [0];
@@ -37,7 +37,7 @@ impl Server {
 }
 
 fn answer(
-    station: &mut Station<impl Flash, impl Indicator>,
+    station: &mut Station<'_, impl NorFlash, impl Indicator>,
     payload: &[u8],
 ) -> Option<(Header, Reply)> {
     let (Header { protocol, sequence }, rest) = postcard::take_from_bytes(payload).ok()?;

@@ -2,15 +2,18 @@
 
 #![allow(dead_code)] // Each test file uses a part.
 
-use std::cell::{Cell, RefCell};
+mod flash;
+
 use std::collections::VecDeque;
 use std::convert::Infallible;
 
 use deciban::Hypothesis;
 use deciban::sequential::{Chart, Closing, Edge, Plan, Schedule};
-use deciban_station::store::{BLOCK, ERASED, Flash, PAGE, Setup, encode_image};
+use deciban_station::store::{BLOCK, Setup, encode_image};
 use deciban_station::wire::{Answer, Command, Records, Refusal, Start};
 use deciban_station::{Indicator, Run, Source, Station};
+use embedded_storage::nor_flash::NorFlash;
+pub use flash::*;
 
 /// The worked plan: it accepts from n = 55, 95, 135, ... and rejects 2 failures until 21.
 pub const SETUP: Setup = Setup {
@@ -42,73 +45,6 @@ impl Random {
     }
 }
 
-/// How much of the step during which power fails takes effect.
-#[derive(Clone, Copy, Debug)]
-pub enum Tear {
-    Nothing,
-    SomeBits,
-    FewBits,
-    All,
-}
-
-/// NOR flash with the smallest store, so that its rings wrap soon.
-pub struct Chip {
-    pub words: RefCell<Vec<u32>>,
-    /// Writes and erases so far.
-    pub steps: Cell<u64>,
-    pub erases: Cell<u64>,
-    /// The step during which power fails.
-    pub cut: Cell<Option<(u64, Tear)>>,
-}
-
-impl Chip {
-    pub fn filled_with(word: u32) -> Self {
-        let words = RefCell::new(vec![word; <&Self>::BYTES / 4]);
-        Self { words, steps: Cell::new(0), erases: Cell::new(0), cut: Cell::new(None) }
-    }
-
-    pub fn has_power(&self) -> bool {
-        self.cut.get().is_none_or(|(step, _)| self.steps.get() <= step)
-    }
-
-    fn step(&self, address: usize, words: usize, change: impl Fn(u32) -> u32) {
-        if !self.has_power() {
-            return;
-        }
-        let mut random = Random(self.steps.replace(self.steps.get() + 1) + 1);
-        let tear = self.cut.get().filter(|_| !self.has_power()).map_or(Tear::All, |cut| cut.1);
-        for word in &mut self.words.borrow_mut()[address / 4..][..words] {
-            let reached = match tear {
-                Tear::Nothing => 0,
-                Tear::SomeBits => random.word(),
-                Tear::FewBits => 1u32.checked_shl(random.below(64) as u32).unwrap_or(0),
-                Tear::All => u32::MAX,
-            };
-            *word = *word & !reached | change(*word) & reached;
-        }
-    }
-}
-
-impl Flash for &Chip {
-    const PLAN_PAGES: usize = 2;
-    const JOURNAL_PAGES: usize = 4;
-    const HISTORY_PAGES: usize = 4;
-
-    fn read(self, address: usize) -> u32 {
-        self.words.borrow()[address / 4]
-    }
-
-    fn write(self, address: usize, word: u32) {
-        self.step(address, 1, |old| old & word);
-    }
-
-    fn erase(self, address: usize) {
-        assert!(address.is_multiple_of(PAGE));
-        self.erases.set(self.erases.get() + 1);
-        self.step(address, PAGE / 4, |_| ERASED);
-    }
-}
-
 /// The checksum and bytes of an image without a chart, so that the plan itself decides.
 pub fn image(setup: Setup) -> (u32, Vec<u8>) {
     let chart = Chart::<&[Edge]> { schedule: setup.plan.schedule, unit: 0, rows: 0, edges: &[] };
@@ -118,7 +54,7 @@ pub fn image(setup: Setup) -> (u32, Vec<u8>) {
 
 /// Loads an image and starts the next run on it.
 pub fn start(
-    station: &mut Station<&Chip, impl Indicator>,
+    station: &mut Station<'_, impl NorFlash, impl Indicator>,
     (image, bytes): &(u32, Vec<u8>),
     lot: &str,
     source: Source,
@@ -132,7 +68,7 @@ pub fn start(
 }
 
 /// The past runs and the current one.
-pub fn all_runs(station: &mut Station<&Chip, impl Indicator>) -> Vec<Run> {
+pub fn all_runs(station: &mut Station<'_, impl NorFlash, impl Indicator>) -> Vec<Run> {
     let (mut runs, mut from) = (Vec::new(), 0);
     while let Ok(Answer::Record(Some((sequence, run)))) =
         station.execute(&Command::Recall { records: Records::History, from })
