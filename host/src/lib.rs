@@ -10,6 +10,7 @@ mod commands;
 mod csv_output;
 pub mod design;
 pub mod device;
+pub mod files;
 mod format;
 mod input;
 pub mod inspection;

@@ -8,11 +8,14 @@ use crc::{CRC_32_ISO_HDLC, Crc};
 use deciban::sequential::{Closing, Plan, Schedule};
 use serde::{Deserialize, Serialize};
 
-use crate::design::{Boundaries, MAX_N, MAX_ROWS, Request, Risks, TableRow};
+use crate::design::{
+    Basis, Boundaries, Demonstration, Design, MAX_N, MAX_ROWS, Request, Risks, TableRow,
+};
 use crate::input::open_text;
 use crate::notation::{hypothesis, write_hypothesis};
 
-const FORMAT: i64 = 1;
+/// Format 2 adds `any_batch`. A plan that does not need it is written as format 1.
+const LATEST_FORMAT: i64 = 2;
 
 /// The checksum of plan files and run records.
 pub(crate) static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
@@ -40,15 +43,20 @@ pub struct PlanFile {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Acceptance {
+    /// The most failures that do not reject at every n up to the maximum.
     pub accept_up_to: u64,
     /// Whether the table was given, rather than derived from the thresholds.
     pub mandated: bool,
     pub requested: Request,
+    /// The risks that a verdict can claim. With `any_batch`, alpha and beta are upper bounds.
     pub exact: Risks,
     pub table: Vec<TableRow>,
+    /// Whether the thresholds alone decide. When false it is left out, also of the checksum.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_batch: bool,
 }
 
-/// Format 1. The checksum is over these fields in this order, as postcard encodes them.
+/// The checksum is over these fields in this order, as postcard encodes them.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Contents {
@@ -64,6 +72,29 @@ struct Contents {
 }
 
 impl PlanFile {
+    pub fn new(design: &Design, max_invalid: u64) -> Self {
+        let acceptance = match design {
+            Design::Evidence(_) => None,
+            Design::Acceptance(design) => Some(Acceptance {
+                accept_up_to: match design.plan.schedule.closing {
+                    Closing::AcceptUpTo(most) => most,
+                    _ => design.most_failures(),
+                },
+                mandated: design.basis == Basis::Mandated,
+                requested: design.requested,
+                exact: design.claimed_risks(),
+                table: design.table.clone(),
+                any_batch: design.basis == Basis::AnyBatch,
+            }),
+        };
+        Self { plan: *design.plan(), max_invalid, acceptance }
+    }
+
+    /// Whether `text` has the opening line of a plan file, whatever state the rest is in.
+    pub fn starts_like_one(text: &str) -> bool {
+        text.lines().next() == PREAMBLE.lines().next()
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let read = || -> Result<Self> {
             let mut text = String::new();
@@ -77,8 +108,10 @@ impl PlanFile {
         const DAMAGED: &str = "it is damaged, or is no plan file";
         let mut values: toml::Table = text.parse().context(DAMAGED)?;
         match values.remove("format").and_then(|format| format.as_integer()) {
-            Some(FORMAT) => {}
-            Some(other) => bail!("it has format {other}, and this deciban reads format {FORMAT}"),
+            Some(1..=LATEST_FORMAT) => {}
+            Some(other) => {
+                bail!("it has format {other}, and this deciban reads up to format {LATEST_FORMAT}")
+            }
             None => bail!("{DAMAGED}: there is no `format` line"),
         }
         let stated_checksum = values.remove("checksum");
@@ -89,15 +122,19 @@ impl PlanFile {
         );
         let Contents { h0, h1, bf10, bf01, min_n, max_n, batch, max_invalid, acceptance } =
             contents;
-        let closing =
-            acceptance.as_ref().map_or(Closing::Undecided, |a| Closing::AcceptUpTo(a.accept_up_to));
+        let closing = match &acceptance {
+            None => Closing::Undecided,
+            Some(promise) if promise.any_batch => Closing::ThresholdsOnly,
+            Some(promise) => Closing::AcceptUpTo(promise.accept_up_to),
+        };
         let schedule = Schedule { min_n, max_n, batch, closing };
         let plan = Plan { h0: hypothesis(&h0)?, h1: hypothesis(&h1)?, bf10, bf01, schedule };
         plan.check()?;
         ensure!(max_n <= MAX_N, "its maximum n is above the limit of {MAX_N}");
         let file = Self { plan, max_invalid, acceptance };
-        if let Some(Acceptance { accept_up_to, table, .. }) = &file.acceptance {
-            let agrees = *accept_up_to < max_n && file.boundaries()?.table() == *table;
+        if let Some(Acceptance { accept_up_to, table, any_batch, .. }) = &file.acceptance {
+            let agrees =
+                (*any_batch || *accept_up_to < max_n) && file.boundaries()?.table() == *table;
             ensure!(agrees, "it is damaged: its table does not follow from its thresholds");
         }
         Ok(file)
@@ -106,6 +143,12 @@ impl PlanFile {
     /// What names the plan in runs and records: the file's checksum.
     pub fn hash(&self) -> Result<u32> {
         self.contents().checksum()
+    }
+
+    /// What the plan demonstrates, if it was designed as a demonstration.
+    pub fn demonstration(&self) -> Option<Demonstration> {
+        let promise = self.acceptance.as_ref().filter(|promise| !promise.mandated)?;
+        Demonstration::recognise(&promise.requested, &self.plan)
     }
 
     /// The table, if it decides in place of the thresholds.
@@ -134,8 +177,9 @@ impl PlanFile {
         let mut values = toml::Table::try_from(&contents)?;
         let acceptance = values.remove("acceptance");
         let checksum = contents.checksum()?;
+        let format = if self.plan.schedule.closing == Closing::ThresholdsOnly { 2 } else { 1 };
         let mut text =
-            format!("{PREAMBLE}format = {FORMAT}\nchecksum = \"{checksum:08x}\"\n{values}");
+            format!("{PREAMBLE}format = {format}\nchecksum = \"{checksum:08x}\"\n{values}");
         // Written inline, so that a row of the table is a line of the file.
         if let Some(toml::Value::Table(section)) = acceptance {
             text += "\n[acceptance]\n";

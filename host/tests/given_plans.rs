@@ -3,6 +3,8 @@
 mod common;
 
 use common::{Folder, ONE_IN_FIVE, stop};
+use deciban_cli::design::Demonstration;
+use deciban_cli::plan_file::PlanFile;
 use serde_json::Value;
 
 fn exactly(failures: u64, n: u64, rate: f64) -> f64 {
@@ -36,6 +38,25 @@ fn a_demonstration_is_the_shortest_that_gives_the_confidence() {
     folder.refuses("plan --below 1e-16", "more than 4e15 samples");
     folder.refuses("plan --below 1% --confidence 100%", "--confidence");
     folder.refuses(&format!("plan {ONE_IN_FIVE} --confidence 99%"), "cannot be used with");
+}
+
+#[test]
+fn a_plan_file_knows_what_it_demonstrates() {
+    for (options, expected) in [
+        ("--reliability 90% --confidence 90%", Some((0.1, 0.9))),
+        ("--below 1e-12", Some((1e-12, 0.95))),
+        ("--below 2% --allow 3 --batch 25 --alpha 20% --confidence 99.9%", Some((0.02, 0.999))),
+        ("--below 2% --min-n 1000", Some((0.02, 0.95))),
+        (ONE_IN_FIVE, None),
+        ("--aql 1% --rql 5% --max-n 132 --batch 132", None),
+        ("--aql 0 --rql 0.1% --beta 5%", None),
+        ("--aql 1% --rql 10% --stages 22:0:1", None),
+        ("--h0 0.5 --max-n 20", None),
+    ] {
+        let file = PlanFile::load(&Folder::with_plan(options).path("plan.toml")).unwrap();
+        let expected = expected.map(|(limit, confidence)| Demonstration { limit, confidence });
+        assert_eq!(file.demonstration(), expected, "{options}");
+    }
 }
 
 #[test]

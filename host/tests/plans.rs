@@ -5,7 +5,9 @@ mod common;
 use common::{Folder, ONE_IN_FIVE, assert_digits, checkout, seeded};
 use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule, Verdict};
-use deciban_cli::design::{Boundaries, Lattice, Looks, Request, TableRow, calibrate};
+use deciban_cli::design::{
+    Batch, Boundaries, Lattice, Looks, PlanRequest, Request, TableRow, calibrate,
+};
 use deciban_cli::plan_file::PlanFile;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -139,8 +141,8 @@ fn impossible_requests_say_what_is_possible() {
 }
 
 #[test]
-fn plan_files_of_format_1_open_unchanged() {
-    for name in ["acceptance-1.toml", "evidence-1.toml"] {
+fn plan_files_of_every_format_open_unchanged() {
+    for name in ["acceptance-1.toml", "evidence-1.toml", "any-batch-2.toml"] {
         let text =
             std::fs::read_to_string(checkout().join("host/tests/samples").join(name)).unwrap();
         assert_eq!(PlanFile::parse(&text).unwrap().to_toml().unwrap(), text);
@@ -166,9 +168,9 @@ fn no_damage_changes_a_plan_unnoticed() {
     folder
         .write("log", "pass\n")
         .write("edited", text.replace("= 55", "= 5"))
-        .write("later", text.replace("format = 1", "format = 2"));
+        .write("later", text.replace("format = 1", "format = 3"));
     folder.refuses("run edited log", "checksum");
-    folder.refuses("run later log", "format 2");
+    folder.refuses("run later log", "format 3");
     folder.refuses("run log log", "no plan file");
 }
 
@@ -235,19 +237,46 @@ proptest! {
 }
 
 #[test]
-fn a_plan_replaces_no_file_of_another_kind() {
-    let folder = Folder::with_plan(&format!("{ONE_IN_FIVE} --rust plan.rs"));
-    folder.write("log.csv", "pass\n").write("main.rs", "fn main() {}\n");
-    for (options, cause) in [
-        ("--output log.csv", "exists"),
-        ("--rust main.rs", "exists"),
-        ("--output z --rust z", "own"),
-    ] {
-        folder.refuses(&format!("plan {ONE_IN_FIVE} {options}"), cause);
+fn a_bare_aql_that_could_be_a_percentage_is_refused() {
+    let folder = Folder::new();
+    for aql in ["0.25", "0.65", "1.0", "2.5", "1.1e-1"] {
+        folder.refuses(&format!("plan --aql {aql} --rql 70%"), "sampling tables write");
     }
-    assert_eq!(
-        (folder.read("log.csv").as_str(), folder.read("main.rs").as_str()),
-        ("pass\n", "fn main() {}\n")
-    );
-    assert_eq!(folder.run("plan --aql 1% --rql 9% --output plan.toml --rust plan.rs").code, 0);
+    for (aql, expected) in [("25%", 0.25), ("0.25%", 0.0025), ("0.1", 0.1), ("2500ppm", 0.0025)] {
+        assert_eq!(
+            folder.json(&format!("plan --aql {aql} --rql 70%"))["requested"]["aql"],
+            expected
+        );
+    }
+}
+
+#[test]
+fn acceptance_plans_speak_of_aql_and_rql() {
+    let folder = Folder::new();
+    for options in [ONE_IN_FIVE, "--aql 1% --rql 5% --batch any", "--below 1%"] {
+        let text = folder.run(&format!("plan {options} --report page.html")).stdout;
+        for text in [text, folder.read("page.html")] {
+            let mut words = text.split([' ', '\n', '>', '<', ',', '.']);
+            assert!(
+                text.contains("AQL") && !words.any(|word| ["H0", "H1", "BF10"].contains(&word))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_library_names_fields_and_the_program_flags() {
+    let stated = PlanRequest { aql: Some(0.01), rql: Some(0.05), ..PlanRequest::default() };
+    assert_eq!(stated.design().unwrap().plan().schedule.max_n, 396);
+    for (request, field, flags) in [
+        (PlanRequest { max_n: Some(9), ..stated.clone() }, "`max_n`", "--max-n 9"),
+        (PlanRequest { allow: Some(1), ..stated.clone() }, "`allow`", "--allow 1"),
+        (PlanRequest { bf10: Some(3.0), ..stated.clone() }, "`bf10`", "--bf10 3"),
+        (PlanRequest { batch: Batch::Any, wald: true, ..stated }, "`wald`", "--wald --batch any"),
+    ] {
+        let message = request.design().err().unwrap().to_string();
+        assert!(message.contains(field) && !message.contains("--"), "{message}");
+        let flag = flags.split(' ').next().unwrap();
+        Folder::new().refuses(&format!("plan {ONE_IN_FIVE} {flags}"), flag);
+    }
 }

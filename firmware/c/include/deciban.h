@@ -7,6 +7,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// As `accept_up_to`: a plan without stated risks.
+#define DECIBAN_WEIGHS_EVIDENCE -1
+
+// As `accept_up_to`: an acceptance plan that takes counts of any size.
+#define DECIBAN_THRESHOLDS_ONLY -2
+
 // `DECIBAN_OK`, or why a call was refused.
 typedef uint8_t DecibanStatus;
 
@@ -56,7 +62,7 @@ typedef struct {
   uint64_t min_n;
   uint64_t max_n;
   uint64_t batch;
-  // The most failures accepted at `max_n`, or -1 for a plan without stated risks.
+  // The most failures accepted at `max_n`, `DECIBAN_WEIGHS_EVIDENCE` or `DECIBAN_THRESHOLDS_ONLY`.
   int64_t accept_up_to;
   int64_t unit;
   uint64_t rows;
@@ -72,7 +78,7 @@ typedef struct {
 // The input is too extreme for an accurate result.
 #define DECIBAN_NO_CONVERGENCE 2
 
-// The counts run past the end of a batch, where an acceptance plan has to decide.
+// The counts run past a point where the plan decides, and their order could change the decision.
 #define DECIBAN_SPLITS_BATCH 3
 
 // Parameters: the value.
@@ -114,7 +120,7 @@ typedef struct {
 // A plan without stated risks has enough evidence for H1.
 #define DECIBAN_H1 4
 
-// A plan without stated risks reached its maximum n.
+// A plan without a closing verdict reached its maximum n.
 #define DECIBAN_UNDECIDED 5
 
 // The test could not be carried through. This says nothing about the lot.
@@ -143,7 +149,10 @@ DecibanStatus deciban_start(DecibanMonitor *monitor, const DecibanChart *chart);
 // Counts one result and returns the verdict. The first verdict is final.
 DecibanVerdict deciban_observe(DecibanMonitor *monitor, bool failed);
 
-// Counts results whose order is unknown, and decides once after all of them.
+// Counts results whose order is unknown. Read the verdict with `deciban_verdict`.
+//
+// If the order could change the decision, it counts nothing and returns `DECIBAN_SPLITS_BATCH`.
+// That never happens with a plan from `--batch any`.
 DecibanStatus deciban_record(DecibanMonitor *monitor, uint64_t passes, uint64_t failures);
 
 // The verdict so far.

@@ -15,7 +15,7 @@ pub const DECIBAN_REJECT: DecibanVerdict = 2;
 pub const DECIBAN_H0: DecibanVerdict = 3;
 /// A plan without stated risks has enough evidence for H1.
 pub const DECIBAN_H1: DecibanVerdict = 4;
-/// A plan without stated risks reached its maximum n.
+/// A plan without a closing verdict reached its maximum n.
 pub const DECIBAN_UNDECIDED: DecibanVerdict = 5;
 /// The test could not be carried through. This says nothing about the lot.
 pub const DECIBAN_FAULT: DecibanVerdict = 6;
@@ -63,6 +63,11 @@ pub struct DecibanEdges {
     count: usize,
 }
 
+/// As `accept_up_to`: a plan without stated risks.
+pub const DECIBAN_WEIGHS_EVIDENCE: i64 = -1;
+/// As `accept_up_to`: an acceptance plan that takes counts of any size.
+pub const DECIBAN_THRESHOLDS_ONLY: i64 = -2;
+
 /// The decisions of a plan. `deciban plan --c` writes one.
 #[repr(C)]
 #[allow(missing_docs)]
@@ -70,7 +75,7 @@ pub struct DecibanChart {
     pub min_n: u64,
     pub max_n: u64,
     pub batch: u64,
-    /// The most failures accepted at `max_n`, or -1 for a plan without stated risks.
+    /// The most failures accepted at `max_n`, `DECIBAN_WEIGHS_EVIDENCE` or `DECIBAN_THRESHOLDS_ONLY`.
     pub accept_up_to: i64,
     pub unit: i64,
     pub rows: u64,
@@ -95,7 +100,10 @@ impl Edges for DecibanEdges {
 impl DecibanChart {
     fn with<E>(&self, edges: E) -> Chart<E> {
         let Self { min_n, max_n, batch, unit, rows, .. } = *self;
-        let closing = self.accept_up_to.try_into().map_or(Closing::Undecided, Closing::AcceptUpTo);
+        let closing = match self.accept_up_to {
+            DECIBAN_THRESHOLDS_ONLY => Closing::ThresholdsOnly,
+            most => most.try_into().map_or(Closing::Undecided, Closing::AcceptUpTo),
+        };
         Chart { schedule: Schedule { min_n, max_n, batch, closing }, unit, rows, edges }
     }
 }

@@ -21,7 +21,7 @@ pub const DECIBAN_OK: DecibanStatus = 0;
 pub const DECIBAN_INVALID: DecibanStatus = 1;
 /// The input is too extreme for an accurate result.
 pub const DECIBAN_NO_CONVERGENCE: DecibanStatus = 2;
-/// The counts run past the end of a batch, where an acceptance plan has to decide.
+/// The counts run past a point where the plan decides, and their order could change the decision.
 pub const DECIBAN_SPLITS_BATCH: DecibanStatus = 3;
 
 fn status<T>(result: Result<T, deciban::Error>) -> DecibanStatus {

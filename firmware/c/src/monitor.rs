@@ -66,7 +66,10 @@ pub extern "C" fn deciban_observe(
     to_code(monitor.observe(if failed { Outcome::Fail } else { Outcome::Pass }))
 }
 
-/// Counts results whose order is unknown, and decides once after all of them.
+/// Counts results whose order is unknown. Read the verdict with `deciban_verdict`.
+///
+/// If the order could change the decision, it counts nothing and returns `DECIBAN_SPLITS_BATCH`.
+/// That never happens with a plan from `--batch any`.
 #[unsafe(no_mangle)]
 pub extern "C" fn deciban_record(
     monitor: Option<&mut DecibanMonitor>,

@@ -6,7 +6,7 @@ use deciban::sequential::{Closing, Counts, Plan, Schedule};
 use serde::{Deserialize, Serialize};
 
 use super::search::least;
-use super::{Boundaries, Lattice, Looks, MAX_ROWS, Request};
+use super::{Boundaries, Lattice, Looks, MAX_N, MAX_ROWS, Request};
 use crate::format::{percent, round_up};
 
 /// The closing rule may follow the Bayes factor if that alone uses at most this much of a risk.
@@ -18,6 +18,9 @@ const STEP_PER_ROW: f64 = 1e-8;
 
 /// No log threshold needs to be higher: `exp(-60)` is far below the smallest risk.
 const HIGHEST: f64 = 60.0;
+
+/// At this many times the fixed plan's n, a test that only thresholds stop has all but always ended.
+const FAR_MAX_N: u64 = 20;
 
 /// What an acceptance plan really does.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +38,11 @@ impl Risks {
         let (good, bad) = (lattice.at(aql)?, lattice.at(rql)?);
         Ok(Self { alpha: good.for_h1, beta: bad.for_h0, asn_aql: good.mean_n, asn_rql: bad.mean_n })
     }
+
+    /// Alpha and beta as every plan, run and report shows them: rounded to the nearest digit.
+    pub fn figures(&self) -> [String; 2] {
+        [self.alpha, self.beta].map(percent)
+    }
 }
 
 /// The plan with the narrowest thresholds that holds both risks, in whole batches up to `max_n`.
@@ -44,7 +52,7 @@ pub fn calibrate(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
     ensure!(
         natural < MAX_ROWS,
         "the table would have {natural} rows, and the limit is {MAX_ROWS}; \
-         move the AQL and the RQL further apart, or lower --max-n or --min-n"
+         move the AQL and the RQL further apart, or lower `max_n` or `min_n`"
     );
     let is_cheap =
         request.shares(&request.fixed(max_n, natural)?).iter().all(|&s| s <= CLOSING_SHARE);
@@ -62,12 +70,12 @@ pub fn calibrate(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
     for (max_n, most) in endings {
         let schedule = looks.until(max_n, Closing::AcceptUpTo(most));
         if let Some(plan) = narrowest(request, schedule, STEP_PER_ROW * (most + 1) as f64)? {
-            return tidy(plan);
+            return round_thresholds(plan);
         }
     }
     let possible = request.fixed(max_n, balanced)?;
     bail!(
-        "no plan holds these risks within {max_n} samples. They can be held with --max-n {} or \
+        "no plan holds these risks within {max_n} samples. They can be held with `max_n` {} or \
          more; {max_n} samples can hold alpha {} and beta {}",
         fixed.n,
         percent(round_up(possible.alpha)),
@@ -76,11 +84,25 @@ pub fn calibrate(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
 }
 
 /// The plan with Wald's textbook thresholds, which hold the risks only roughly.
-pub fn wald(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
+pub(super) fn wald(request: &Request, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
+    let max_n = max_n.map_or_else(|| request.times_fixed(FAR_MAX_N, looks), Ok)?;
     let Request { alpha, beta, .. } = *request;
     let closing = Closing::AcceptUpTo(even_odds_limit(request, max_n)?);
     let thresholds = [(1.0 - beta) / alpha, (1.0 - alpha) / beta];
     Ok(plan(request, thresholds, looks.until(max_n, closing)))
+}
+
+/// The plan whose risks hold whenever it looks.
+pub(super) fn any_batch(request: &Request, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
+    let Request { aql, rql, alpha, beta } = *request;
+    let unbounded = Plan::from_risks(aql, rql, alpha, beta);
+    // A fixed plan can be far shorter than the run of passes that reaches the threshold.
+    let passes_to_accept = beta.ln() / ((-rql).ln_1p() - (-aql).ln_1p());
+    let far = request.times_fixed(FAR_MAX_N, looks)?;
+    let far = far.max((FAR_MAX_N as f64 * passes_to_accept) as u64);
+    let far = far.min((0.9 * MAX_ROWS as f64 / rql) as u64).clamp(looks.min_n, MAX_N);
+    let schedule = looks.until(max_n.unwrap_or(far), Closing::ThresholdsOnly);
+    Ok(Plan { schedule, ..unbounded })
 }
 
 /// A plan that no threshold stops: only its schedule does, or a table given with it.
@@ -146,7 +168,7 @@ fn narrowest(request: &Request, schedule: Schedule, step: f64) -> Result<Option<
 
 /// A range of thresholds gives the same table. This moves each to just short of the weakest
 /// evidence on which the plan really stops, which is the most that its verdicts can claim.
-fn tidy(plan: Plan) -> Result<Plan> {
+fn round_thresholds(plan: Plan) -> Result<Plan> {
     let table = Boundaries::of(&plan)?.table();
     let weakest = |stop: fn(&super::TableRow) -> Option<u64>, direction: f64, threshold: f64| {
         let stops =
@@ -159,6 +181,6 @@ fn tidy(plan: Plan) -> Result<Plan> {
         if weakest.is_finite() { rounded_down.max(threshold) } else { weakest }
     };
     let bf10 = weakest(|row| row.reject_until, 1.0, plan.bf10);
-    let tidied = Plan { bf10, bf01: weakest(|row| row.accept_from, -1.0, plan.bf01), ..plan };
-    Ok(if Boundaries::of(&tidied)?.table() == table { tidied } else { plan })
+    let rounded = Plan { bf10, bf01: weakest(|row| row.accept_from, -1.0, plan.bf01), ..plan };
+    Ok(if Boundaries::of(&rounded)?.table() == table { rounded } else { plan })
 }

@@ -26,6 +26,17 @@ pub struct Row {
 pub struct Boundaries {
     pub(super) schedule: Schedule,
     pub(super) rows: Vec<Row>,
+    /// Where thresholds alone decide, the lines that the cuts follow, also past the maximum n.
+    pub(super) lines: Option<[Line; 2]>,
+    /// Whether a chart that lacks some of the rows would decide wrongly without them.
+    pub(super) must_be_whole: bool,
+}
+
+/// The n at which a threshold is met: `start + slope * failures`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Line {
+    pub start: f64,
+    pub slope: f64,
 }
 
 /// With this many failures, an acceptance plan accepts from one n on and rejects up to another.
@@ -54,11 +65,19 @@ impl Boundaries {
         let schedule = plan.schedule;
         let mut rows: Vec<Row> = Vec::new();
         let mut last_reachable = schedule.min_n;
+        let lines = threshold_lines(plan);
+        let rejects_throughout = |row: &Row| row.cuts.iter().all(|cut| cut.0 > schedule.max_n);
         for failures in 0..limit {
             let row = match schedule.closing {
                 Closing::AcceptUpTo(most) if failures > most + 1 => break,
                 Closing::AcceptUpTo(most) if failures > most => Row::all(Some(Verdict::Reject)),
                 Closing::AcceptUpTo(_) => acceptance_row(plan, failures, &predict_cuts(&rows))?,
+                Closing::ThresholdsOnly if rows.last().is_some_and(rejects_throughout) => break,
+                // With a perfect AQL, one failure rejects at any n.
+                Closing::ThresholdsOnly if failures > 0 && lines.is_none() => {
+                    Row::all(Some(Verdict::Reject))
+                }
+                Closing::ThresholdsOnly => acceptance_row(plan, failures, &predict_cuts(&rows))?,
                 Closing::Undecided if failures > last_reachable => break,
                 Closing::Undecided => scan_row(plan, failures, &predict_cuts(&rows))?,
             };
@@ -68,7 +87,8 @@ impl Boundaries {
             }
             rows.push(row);
         }
-        Ok(Self { schedule, rows })
+        let must_be_whole = schedule.closing == Closing::ThresholdsOnly && lines.is_none();
+        Ok(Self { schedule, rows, lines, must_be_whole })
     }
 
     pub fn rows(&self) -> &[Row] {
@@ -77,7 +97,11 @@ impl Boundaries {
 
     /// Whether the last row's verdict holds for every greater failure count too.
     pub(super) fn is_closed(&self) -> bool {
-        matches!(self.schedule.closing, Closing::AcceptUpTo(most) if self.rows.len() as u64 > most + 1)
+        match self.schedule.closing {
+            Closing::AcceptUpTo(most) => self.rows.len() as u64 > most + 1,
+            Closing::ThresholdsOnly => self.lines.is_none() && self.rows.len() > 1,
+            Closing::Undecided => false,
+        }
     }
 
     /// The cells at which a test stops and that lie next to one in which it goes on.
@@ -96,11 +120,12 @@ impl Boundaries {
 
     /// An acceptance plan as it is printed: at ends of batches, closing rule included.
     pub fn table(&self) -> Vec<TableRow> {
-        let Schedule { min_n, max_n, batch, .. } = self.schedule;
+        let Schedule { min_n, max_n, batch, closing } = self.schedule;
+        let latest_accept = if closing == Closing::ThresholdsOnly { u64::MAX } else { max_n };
         let table_row = |(failures, row): (u64, &Row)| {
             let (going_on_from, accept_from) = match row.cuts[..] {
                 [(going_on, _), (accept, _)] => {
-                    (going_on, accept.next_multiple_of(batch).clamp(min_n, max_n))
+                    (going_on, accept.next_multiple_of(batch).clamp(min_n, latest_accept))
                 }
                 _ => (max_n + 1, max_n + 1),
             };
@@ -109,11 +134,12 @@ impl Boundaries {
             TableRow {
                 failures,
                 accept_from: (accept_from <= max_n).then_some(accept_from),
-                reject_until: (reject_until >= failures.max(min_n).max(1)).then_some(reject_until),
+                reject_until: (reject_until >= failures.clamp(min_n.max(1), max_n))
+                    .then_some(reject_until),
             }
         };
         let mut table: Vec<TableRow> = (0..).zip(&self.rows).map(table_row).collect();
-        let always_rejects = table.iter().position(|row| row.accept_from.is_none());
+        let always_rejects = table.iter().position(|row| row.reject_until == Some(max_n));
         table.truncate(always_rejects.map_or(table.len(), |row| row + 1));
         table
     }
@@ -134,7 +160,7 @@ impl Row {
 }
 
 fn too_many_rows() -> String {
-    format!("the plan could count more than {MAX_ROWS} failures; lower --max-n, --min-n or --batch")
+    format!("the plan could count more than {MAX_ROWS} failures; lower `max_n`, `min_n` or `batch`")
 }
 
 /// Each pass favours the lower rate, so a row rejects, then goes on, then accepts.
@@ -148,6 +174,16 @@ fn acceptance_row(plan: &Plan, failures: u64, guesses: &[u64]) -> Result<Row> {
     let accepting = first(guesses.get(1), |zone| zone == Some(Verdict::Accept))?;
     let cuts = vec![(going_on, None), (accepting, Some(Verdict::Accept))];
     Ok(Row { first: Some(Verdict::Reject), cuts })
+}
+
+/// The lines of the two thresholds, if nothing else stops the plan and the AQL is above zero.
+fn threshold_lines(plan: &Plan) -> Option<[Line; 2]> {
+    // ln BF10 = failures * (per_failure + per_pass) - n * per_pass
+    let (aql, rql) = (plan.h0.as_point()?, plan.h1.as_point()?);
+    let (per_failure, per_pass) = (rql.ln() - aql.ln(), ((rql - aql) / (1.0 - rql)).ln_1p());
+    let slope = 1.0 + per_failure / per_pass;
+    let lines = [-plan.bf10.ln(), plan.bf01.ln()].map(|ln| Line { start: ln / per_pass, slope });
+    (plan.schedule.closing == Closing::ThresholdsOnly && aql > 0.0).then_some(lines)
 }
 
 /// Where the next row's cuts are if the boundaries go straight on.

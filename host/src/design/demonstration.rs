@@ -1,14 +1,40 @@
 //! Showing that a failure rate is below a limit, as in reliability and bit-error-rate tests.
 
 use anyhow::{Context, Result, ensure};
-use deciban::sequential::{Closing, Plan};
+use deciban::sequential::{Closing, Plan, Schedule};
 use deciban::{Binomial, Classical};
 
 use super::acceptance::without_thresholds;
-use super::{Looks, MAX_N, Request};
+use super::{Looks, MAX_N, Request, complement};
 
 /// The exact figures take half a second here, and time grows faster than the count.
 const MOST_ALLOWED: u64 = 5000;
+
+/// What passing a demonstration shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Demonstration {
+    /// The failure rate is below this.
+    pub limit: f64,
+    /// A product at the limit fails the test at least this often.
+    pub confidence: f64,
+}
+
+impl Demonstration {
+    /// What `plan` demonstrates, if it is exactly the demonstration for its RQL and risks.
+    pub fn recognise(stated: &Request, plan: &Plan) -> Option<Self> {
+        let Schedule { min_n, batch, closing, .. } = plan.schedule;
+        let Closing::AcceptUpTo(allowed) = closing else { return None };
+        let (risks, looks) = ([stated.alpha, stated.beta], Looks { min_n, batch });
+        let is_same = plan.bf01.is_infinite()
+            && demonstration(stated.rql, risks, allowed, looks).ok()? == (*stated, *plan);
+        is_same.then(|| Self { limit: stated.rql, confidence: complement(stated.beta) })
+    }
+
+    /// The same limit as the share of units that pass.
+    pub fn reliability(&self) -> f64 {
+        complement(self.limit)
+    }
+}
 
 /// The shortest test with `allowed` failures that passes a product at `limit` with at most `beta`.
 ///
@@ -20,7 +46,7 @@ pub fn demonstration(
     looks: Looks,
 ) -> Result<(Request, Plan)> {
     ensure!(0.0 < limit && limit < 1.0, "the rate to demonstrate must be above 0 and below 100%");
-    ensure!(allowed <= MOST_ALLOWED, "--allow must be at most {MOST_ALLOWED}");
+    ensure!(allowed <= MOST_ALLOWED, "`allow` must be at most {MOST_ALLOWED}");
     let request = Request { aql: 0.0, rql: limit, alpha, beta };
     request.check()?;
     let fixed = request.shortest_fixed(allowed, looks)?;

@@ -78,6 +78,18 @@ impl Request {
         }
     }
 
+    /// The maximum n of a calibrated plan, unless another is asked for.
+    pub fn usual_max_n(&self, looks: Looks) -> Result<u64> {
+        // With a perfect AQL the first failure decides, and no run can outlast the fixed plan.
+        self.times_fixed(if self.aql == 0.0 { 1 } else { 3 }, looks)
+    }
+
+    /// A maximum n of `factor` times the size of the smallest fixed plan.
+    pub(super) fn times_fixed(&self, factor: u64, Looks { min_n, batch }: Looks) -> Result<u64> {
+        let fixed = self.smallest_fixed(Looks::every(1))?;
+        Ok((factor * fixed.n).next_multiple_of(batch).clamp(min_n, MAX_N / batch * batch))
+    }
+
     /// The shortest plan that allows `c` failures and holds beta.
     pub(super) fn shortest_fixed(&self, c: u64, looks: Looks) -> Result<Option<FixedPlan>> {
         let Looks { min_n, batch } = looks;

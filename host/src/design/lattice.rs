@@ -41,7 +41,7 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn new(boundaries: &Boundaries) -> Self {
-        let Boundaries { schedule, rows } = boundaries;
+        let Boundaries { schedule, rows, .. } = boundaries;
         let initial = Zones::new(rows.iter().map(|row| row.first));
         let mut changes = Vec::new();
         for (failures, row) in rows.iter().enumerate() {

@@ -7,7 +7,7 @@ use super::acceptance::without_thresholds;
 use super::boundaries::Row;
 use super::{Boundaries, Looks, MAX_N, Request, TableRow};
 
-/// No thresholds can stand in for such a table, so all of it has to fit a board.
+/// A board cannot compute missing rows, so the whole table must fit.
 const MOST_ROWS: u64 = 1000;
 
 /// One stage of a single, double or multiple sampling plan. All three numbers are cumulative.
@@ -83,6 +83,11 @@ impl Boundaries {
                 ),
             }
         };
-        Ok(Self { schedule, rows: (0..).zip(table).map(row).collect::<Result<_>>()? })
+        Ok(Self {
+            schedule,
+            rows: (0..).zip(table).map(row).collect::<Result<_>>()?,
+            lines: None,
+            must_be_whole: true,
+        })
     }
 }

@@ -6,23 +6,28 @@ mod boundaries;
 mod compile;
 mod demonstration;
 mod distribution;
+mod figures;
 mod fixed;
 mod lattice;
 mod looks;
 mod mandated;
+mod request;
 mod scan;
 mod search;
 mod zones;
 
-pub use acceptance::{Risks, calibrate, wald};
+pub use acceptance::{Risks, calibrate};
 pub use boundaries::{Boundaries, MAX_ROWS, Row, TableRow};
 pub use compile::compile;
-pub use demonstration::demonstration;
+pub use demonstration::Demonstration;
+use demonstration::demonstration;
 pub use distribution::Distribution;
+pub use figures::{AcceptanceDesign, Basis, EvidenceDesign, Performance};
 pub use fixed::{FixedPlan, Request};
 pub use lattice::{Lattice, Operating};
 pub use looks::Looks;
 pub use mandated::{Stage, mandated, table_of_stages};
+pub use request::{Batch, Design, PlanRequest, complement};
 pub use search::least;
 
 /// Up to here an `f64` tells one sample from the next with room to spare.

@@ -1,34 +1,64 @@
 //! A plan as C.
 
+use std::str::FromStr;
+
+use anyhow::{Error, Result, ensure};
 use deciban::sequential::{Chart, Closing, Edge, Plan, Schedule, Verdict};
 use deciban::{Family, Hypothesis, Interval, Region};
 
-/// A header with `PLAN_CHART`, and the hypotheses if a plan's thresholds give that chart.
-pub fn c(plan: Option<&Plan>, chart: &Chart<Vec<Edge>>) -> String {
+use super::NOTICE;
+
+/// What the names of a plan's constants start with: an identifier of C.
+#[derive(Clone, Debug)]
+pub struct Name(String);
+
+impl Default for Name {
+    fn default() -> Self {
+        Self("PLAN".into())
+    }
+}
+
+impl FromStr for Name {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        ensure!(
+            text.starts_with(|first: char| first.is_ascii_alphabetic())
+                && text.chars().all(|next| next.is_ascii_alphanumeric() || next == '_'),
+            "a name in C is a letter, followed by letters, digits and underscores"
+        );
+        Ok(Self(text.into()))
+    }
+}
+
+/// A header with `NAME_CHART`, and the hypotheses if a plan's thresholds give that chart.
+pub fn header(Name(name): &Name, plan: Option<&Plan>, chart: &Chart<Vec<Edge>>) -> String {
     let Schedule { min_n, max_n, batch, closing } = chart.schedule;
     let accept_up_to = match closing {
         Closing::AcceptUpTo(most) => most.to_string(),
-        Closing::Undecided => "-1".into(),
+        Closing::Undecided => "DECIBAN_WEIGHS_EVIDENCE".into(),
+        Closing::ThresholdsOnly => "DECIBAN_THRESHOLDS_ONLY".into(),
     };
     let (unit, rows, count) = (chart.unit, chart.rows, chart.edges.len());
     let edges: String = chart.edges.iter().map(edge).collect();
-    let hypotheses =
-        plan.map(|plan| hypothesis("PLAN_H0", &plan.h0) + &hypothesis("PLAN_H1", &plan.h1));
+    let hypotheses = plan.map(|plan| {
+        hypothesis(&format!("{name}_H0"), &plan.h0) + &hypothesis(&format!("{name}_H1"), &plan.h1)
+    });
     let hypotheses = hypotheses
         .map(|text| format!("\n/* About the failure rate, for deciban_binomial(). */\n{text}"));
     format!(
-        "/* Written by `deciban plan`. Make it again rather than editing it. */
+        "/* {NOTICE} */
 
 #pragma once
 #include \"deciban.h\"
 
-static const DecibanEdge PLAN_EDGES[] = {{
+static const DecibanEdge {name}_EDGES[] = {{
 {edges}}};
 
 /* The plan's decisions in integers, for deciban_start(). */
-static const DecibanChart PLAN_CHART = {{
+static const DecibanChart {name}_CHART = {{
     .min_n = {min_n}, .max_n = {max_n}, .batch = {batch}, .accept_up_to = {accept_up_to},
-    .unit = {unit}, .rows = {rows}u, .edges = {{PLAN_EDGES, {count}}},
+    .unit = {unit}, .rows = {rows}u, .edges = {{{name}_EDGES, {count}}},
 }};
 {}",
         hypotheses.unwrap_or_default()

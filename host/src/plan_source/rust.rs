@@ -3,14 +3,16 @@
 use deciban::sequential::{Chart, Edge, Plan, Schedule, Verdict};
 use deciban::{Family, Hypothesis, Region};
 
+use super::NOTICE;
+
 /// A Rust module with the constant `CHART`, and `PLAN` if a plan's thresholds give that chart.
-pub fn rust(plan: Option<&Plan>, chart: &Chart<Vec<Edge>>) -> String {
+pub fn module(plan: Option<&Plan>, chart: &Chart<Vec<Edge>>) -> String {
     let Schedule { min_n, max_n, batch, closing } = chart.schedule;
     let (unit, rows) = (chart.unit, chart.rows);
     let edges: String = chart.edges.iter().map(edge).collect();
     let plan = plan.map(constant).unwrap_or_default();
     format!(
-        "// Written by `deciban plan`. Make it again rather than editing it.
+        "// {NOTICE}
 
 use deciban::sequential::{{Chart, Closing, Edge, Schedule, Verdict}};
 
@@ -31,6 +33,8 @@ fn constant(plan: &Plan) -> String {
     format!(
         "
 /// The test. `PLAN.evidence(monitor.counts())` is its Bayes factor.
+///
+/// Its thresholds suit only these hypotheses. To state other rates, use `Plan::from_risks`.
 #[allow(dead_code, clippy::approx_constant)]
 pub const PLAN: deciban::sequential::Plan = deciban::sequential::Plan {{
     h0: deciban::Hypothesis::{h0},

@@ -41,7 +41,7 @@ pub fn figure(
     let (max_n, end) = (schedule.max_n, path.last());
     let last_n = end.map_or(max_n, |end| (LOOK_AHEAD * end.n).max(FEWEST_UNITS).min(max_n));
     let rows: Vec<_> = match schedule.closing {
-        Closing::AcceptUpTo(_) => {
+        Closing::AcceptUpTo(_) | Closing::ThresholdsOnly => {
             boundaries.table().iter().map(|row| acceptance_spans(schedule, row)).collect()
         }
         Closing::Undecided => (0..)
@@ -80,8 +80,7 @@ pub fn figure(
 
 /// A verdict at the maximum n runs on to the edge of the chart, where it can be seen.
 fn acceptance_spans(schedule: Schedule, row: &TableRow) -> Vec<Span> {
-    let end =
-        if row.accept_from.is_some() { row.reject_until.map(|n| n + 1) } else { Some(u64::MAX) };
+    let end = row.reject_until.map(|n| if n < schedule.max_n { n + 1 } else { u64::MAX });
     let reject = end.map(|end| Span { from: schedule.min_n, end, verdict: Verdict::Reject });
     let accept = row.accept_from.map(|from| Span { from, end: u64::MAX, verdict: Verdict::Accept });
     reject.into_iter().chain(accept).collect()

@@ -1,17 +1,18 @@
 //! A plan's decisions as straight lines in integers.
 
-use super::{Counts, Plan, Rule, Schedule, Verdict};
+use super::{Closing, Counts, Rule, Schedule, Verdict};
 use crate::error::{Error, require};
 
-/// The decisions of a [`Plan`], drawn on the lattice of (failures, n).
+/// The decisions of a [`Plan`](super::Plan), drawn on the lattice of (failures, n).
 ///
 /// Each failure count is a row, which edges cut into zones of n. The edges that start in the same
 /// row form a strip, which lasts until the next one starts. An acceptance plan is one strip of two
 /// edges, however long its table; curved boundaries take a number of strips that grows with the
 /// square root of the maximum n.
 ///
-/// `deciban plan --rust` writes a chart that agrees with [`Plan::decide`] in every cell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// `deciban plan --rust` writes a chart that agrees with [`Plan::decide`](super::Plan::decide)
+/// in every cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Chart<E = &'static [Edge]> {
     /// The plan's schedule.
@@ -26,7 +27,7 @@ pub struct Chart<E = &'static [Edge]> {
 
 /// A straight border between two zones. `n` is beyond it if
 /// `n * unit >= start + slope * (failures - row)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Edge {
@@ -105,6 +106,30 @@ impl Strip {
             self.end = self.end.checked_add(1)?;
         }
     }
+
+    pub fn edges<E: Edges>(self, all: &E) -> impl Iterator<Item = Edge> {
+        (self.first..self.end).filter_map(|index| all.edge(index.into()))
+    }
+}
+
+impl<E: Edges> Chart<&E> {
+    /// The zone that holds `counts`, with the edges running on past the end of the chart.
+    ///
+    /// The search starts at `strip`, which must not be past the row of `counts`.
+    #[inline(never)]
+    pub(super) fn zone(&self, strip: &mut Strip, counts: Counts) -> Option<Verdict> {
+        strip.reach(self.edges, counts.failures);
+        let here = i128::from(counts.n) * i128::from(self.unit);
+        let mut zone = Some(Verdict::Fault);
+        for edge in strip.edges(self.edges) {
+            let rows_on = counts.failures.wrapping_sub(edge.row.into());
+            if here < i128::from(edge.start) + i128::from(edge.slope) * i128::from(rows_on) {
+                return edge.before;
+            }
+            zone = edge.beyond;
+        }
+        zone
+    }
 }
 
 impl<E: Edges> Rule for Chart<E> {
@@ -129,35 +154,12 @@ impl<E: Edges> Rule for Chart<E> {
     }
 
     /// Single results and whole batches reach a verdict before they leave a complete chart.
-    fn decide_off_chart(&self, _: Counts) -> Option<Verdict> {
-        Some(Verdict::Fault)
-    }
-}
-
-/// A plan with its chart, or as many rows of it as there is room for.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct ChartedPlan<E = &'static [Edge]> {
-    /// Decides wherever the chart does not reach.
-    pub plan: Plan,
-    /// Decides the rest.
-    pub chart: Chart<E>,
-}
-
-impl<E: Edges> Rule for ChartedPlan<E> {
-    type Edges = E;
-
-    fn check(&self) -> Result<(), Error> {
-        require(self.chart.schedule == self.plan.schedule, "the chart", "that of the plan")?;
-        self.plan.check().and(self.chart.check())
-    }
-
+    /// Where thresholds alone decide, the edges are their straight lines and hold at any counts.
     #[inline]
-    fn chart(&self) -> Chart<&E> {
-        self.chart.chart()
-    }
-
     fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
-        self.plan.decide(counts)
+        match self.schedule.closing {
+            Closing::ThresholdsOnly => self.chart().zone(&mut Strip::default(), counts),
+            _ => Some(Verdict::Fault),
+        }
     }
 }

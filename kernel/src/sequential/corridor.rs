@@ -10,7 +10,7 @@ pub(super) type Exit = Option<Verdict>;
 ///
 /// In n the zone lies between two edges, the floor and the ceiling. Two countdowns mark where it
 /// must be looked up again; they are also the only record of the counts, which saves the 64-bit
-/// increments. A test that has stopped is left beyond its ceiling for good.
+/// increments. `room < 0` means that the test has stopped, and `at_ceiling` then holds the verdict.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed(4))] // Bytes first, where a Cortex-M0 reaches them in one instruction.
 pub(super) struct Corridor {
@@ -20,8 +20,9 @@ pub(super) struct Corridor {
     after_failures: Exit,
     samples_left: u32,
     failures_left: u32,
-    /// The distance to the ceiling, less one so that its sign tells. Inside, `room < width`.
+    /// The distance to the ceiling, less one. Inside the corridor, `0 <= room < width`.
     room: i64,
+    /// The distance from the floor to the ceiling.
     width: i64,
     room_per_failure: i64,
     width_per_failure: i64,
@@ -32,22 +33,22 @@ pub(super) struct Corridor {
 }
 
 impl Corridor {
-    /// Before any result, and before the chart has been looked at.
+    /// No results, and stopped with a fault until the test is started.
     #[inline(always)]
-    pub fn unplaced() -> Self {
+    pub const fn unstarted() -> Self {
         Self {
-            at_ceiling: None,
+            at_ceiling: Some(Verdict::Fault),
             at_floor: None,
             after_samples: None,
             after_failures: None,
             samples_left: 1,
             failures_left: 1,
-            room: Edge::LIMIT,
+            room: -1,
             width: i64::MAX,
             room_per_failure: 0,
             width_per_failure: 0,
             end: Counts { n: 1, failures: 1 },
-            strip: Strip::default(),
+            strip: Strip { first: 0, end: 0 },
         }
     }
 
@@ -145,7 +146,7 @@ impl Corridor {
                 self.width = self.width.wrapping_add(self.width_per_failure);
             }
         }
-        // Unsigned, a negative room is beyond any width too.
+        // One unsigned comparison tests both `room < 0` and `room >= width`.
         if self.room as u64 >= self.width as u64 {
             Err(if self.room < 0 { self.at_ceiling } else { self.at_floor })
         } else if self.samples_left == 0 {

@@ -1,84 +1,14 @@
 //! A sequential test under way.
 
+use super::any_order::AnyOrder;
 use super::corridor::Corridor;
-use super::{Chart, Closing, Counts, Edge, Edges, Outcome, Plan, Verdict};
+use super::{Chart, Closing, Constant, Counts, Outcome, Results, Rule, SequentialTest, Verdict};
 use crate::error::{Error, require};
-
-/// What a [`Monitor`] decides by: a [`Plan`], its [`Chart`], both as a
-/// [`ChartedPlan`](super::ChartedPlan), or a reference to any of them.
-pub trait Rule {
-    /// Where the chart keeps its edges.
-    type Edges: Edges;
-
-    /// Refuses a rule that could not run.
-    fn check(&self) -> Result<(), Error>;
-
-    /// The decisions that are known in advance.
-    fn chart(&self) -> Chart<&Self::Edges>;
-
-    /// The decision for counts that the chart does not cover.
-    fn decide_off_chart(&self, counts: Counts) -> Option<Verdict>;
-}
-
-impl Rule for Plan {
-    type Edges = [Edge; 0];
-
-    fn check(&self) -> Result<(), Error> {
-        Plan::check(self)
-    }
-
-    fn chart(&self) -> Chart<&Self::Edges> {
-        Chart { schedule: self.schedule, unit: 0, rows: 0, edges: &[] }
-    }
-
-    fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
-        self.decide(counts)
-    }
-}
-
-impl<R: Rule> Rule for &R {
-    type Edges = R::Edges;
-
-    fn check(&self) -> Result<(), Error> {
-        R::check(self)
-    }
-
-    #[inline]
-    fn chart(&self) -> Chart<&Self::Edges> {
-        R::chart(self)
-    }
-
-    fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
-        R::decide_off_chart(self, counts)
-    }
-}
-
-/// The rule of [`Monitor::constant`].
-#[derive(Clone, Copy, Debug)]
-pub struct Constant<F>(F);
-
-impl<F: Fn() -> &'static Chart> Rule for Constant<F> {
-    type Edges = &'static [Edge];
-
-    #[inline(always)]
-    fn check(&self) -> Result<(), Error> {
-        self.0().check()
-    }
-
-    #[inline(always)]
-    fn chart(&self) -> Chart<&Self::Edges> {
-        self.0().chart()
-    }
-
-    #[inline(always)]
-    fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
-        self.0().decide_off_chart(counts)
-    }
-}
 
 /// A rule and the counts so far. The first verdict is final: later results are not counted.
 ///
-/// For the Bayes factor at any time, pass [`counts`](Self::counts) to [`Plan::evidence`].
+/// For the Bayes factor at any time, pass [`counts`](Self::counts) to
+/// [`Plan::evidence`](super::Plan::evidence).
 #[derive(Clone, Debug)]
 #[repr(C)] // A Cortex-M0 loads in one instruction only from the start of a struct.
 pub struct Monitor<R> {
@@ -92,10 +22,9 @@ impl<F: Fn() -> &'static Chart> Monitor<Constant<F>> {
     /// The code is then cut down to what that chart needs. An unsound chart is a [`Verdict::Fault`].
     #[inline(always)]
     pub fn constant(chart: F) -> Self {
-        let mut monitor = Self { corridor: Corridor::unplaced(), rule: Constant(chart) };
-        match monitor.rule.check() {
-            Ok(()) => monitor.restart(),
-            Err(_) => monitor.corridor.stop(Verdict::Fault),
+        let mut monitor = Self::unstarted(Constant(chart));
+        if monitor.rule.check().is_ok() {
+            monitor.move_to(Counts::default(), false);
         }
         monitor
     }
@@ -105,24 +34,27 @@ impl<R: Rule> Monitor<R> {
     /// Starts a test with no results.
     pub fn new(rule: R) -> Result<Self, Error> {
         rule.check()?;
-        let mut monitor = Self { corridor: Corridor::unplaced(), rule };
-        monitor.restart();
+        let mut monitor = Self::unstarted(rule);
+        monitor.move_to(Counts::default(), false);
         Ok(monitor)
     }
 
-    /// Forgets the counts and the verdict, for the next lot.
-    pub fn restart(&mut self) {
-        self.corridor.rewind();
-        self.move_to(Counts::default(), false);
+    /// A monitor for a `static`. Its verdict is [`Verdict::Fault`] until [`restart`](Self::restart).
+    pub const fn unstarted(rule: R) -> Self {
+        Self { corridor: Corridor::unstarted(), rule }
     }
 
-    /// Takes up a test that had reached `counts`, as after a loss of power.
+    /// Forgets the counts and the verdict, for the next lot. An unsound rule stays a fault.
+    pub fn restart(&mut self) {
+        _ = self.resume(Counts::default());
+    }
+
+    /// Takes up a test that had reached `counts` and no verdict, as after a loss of power.
     ///
-    /// It decides as if it had just got there. An earlier verdict is the caller's to remember.
+    /// It decides as if it had just got there. Counts do not always show an earlier verdict, so
+    /// save that too, and give both to [`SequentialTest::restore`].
     pub fn resume(&mut self, counts: Counts) -> Result<Option<Verdict>, Error> {
-        require(counts.failures <= counts.n, "the number of failures", "at most n")?;
-        self.corridor.rewind();
-        Ok(self.move_to(counts, self.rule.chart().schedule.looks_at(counts.n)))
+        self.restore(counts, None)
     }
 
     /// Counts one result. Returns the verdict once there is one.
@@ -135,10 +67,12 @@ impl<R: Rule> Monitor<R> {
         }
     }
 
-    /// Counts results whose order is unknown, and decides once after all of them.
+    /// Counts results whose order is unknown, in a time that does not grow with the passes.
     ///
-    /// An acceptance plan's risks hold only if it sees the end of every batch, so it refuses
-    /// counts that run past one. Refused counts change nothing.
+    /// A plan that closes with [`Closing::AcceptUpTo`] holds its risks only if it misses no look.
+    /// It takes counts that run past one if every order of them gives the same decision, and
+    /// otherwise refuses them and changes nothing. Any other plan decides once, after all of them.
+    /// Either way all the results are counted, even those that may have followed the verdict.
     pub fn record(&mut self, passes: u64, failures: u64) -> Result<Option<Verdict>, Error> {
         if self.corridor.has_stopped() {
             return Ok(self.verdict());
@@ -147,10 +81,16 @@ impl<R: Rule> Monitor<R> {
         let n = (before.n.checked_add(passes).and_then(|n| n.checked_add(failures)))
             .ok_or(Error::Invalid { what: "the number of results", must_be: "below 2^64" })?;
         let (added, room) = (n - before.n, schedule.until_look(before.n));
-        if added > room && schedule.closing != Closing::Undecided {
-            return Err(Error::SplitsBatch { room });
+        let after = Counts { n, failures: before.failures + failures };
+        match schedule.closing {
+            Closing::AcceptUpTo(most_accepted) if added > room => {
+                let orders =
+                    AnyOrder { rule: &self.rule, from: before, passes, failures, most_accepted };
+                let verdict = orders.common_decision().ok_or(Error::SplitsBatch { room })?;
+                Ok(self.settle(after, verdict))
+            }
+            _ => Ok(self.move_to(after, added >= room)),
         }
-        Ok(self.move_to(Counts { n, failures: before.failures + failures }, added >= room))
     }
 
     /// The verdict, once the test has stopped.
@@ -198,20 +138,76 @@ impl<R: Rule> Monitor<R> {
         self.move_to(counts, schedule.looks_at(counts.n))
     }
 
+    /// Moves to counts whose decision is already known.
+    fn settle(&mut self, counts: Counts, verdict: Option<Verdict>) -> Option<Verdict> {
+        self.move_to(counts, false);
+        self.corridor.stop(verdict?);
+        verdict
+    }
+
     fn move_to(&mut self, counts: Counts, decide: bool) -> Option<Verdict> {
         let chart = self.rule.chart();
         let schedule = chart.schedule;
         let charted = self.corridor.locate(&chart, counts);
-        if charted.is_none() || schedule.batch > 1 || counts.n < schedule.min_n {
-            // Between two looks the counts may cross edges freely.
+        if charted != Some(None) || schedule.batch > 1 || counts.n < schedule.min_n {
+            // Until the next look the counts may cross edges freely, or lie where a test stops.
             self.corridor.open(counts, schedule.until_look(counts.n));
         }
         if !decide {
             return None;
         }
         let verdict = (charted.unwrap_or_else(|| self.rule.decide_off_chart(counts)))
-            .or_else(|| (counts.n >= schedule.max_n).then(|| schedule.closing_verdict()))?;
+            .or_else(|| schedule.closes_at(counts.n))?;
         self.corridor.stop(verdict);
         Some(verdict)
+    }
+}
+
+impl<R: Rule> SequentialTest for Monitor<R> {
+    type Observation = Results;
+    type State = Counts;
+
+    #[inline]
+    fn take(&mut self, results: Results) -> Result<Option<Verdict>, Error> {
+        match results {
+            Results::Single(outcome) => Ok(self.observe(outcome)),
+            Results::Batch { passes, failures } => self.record(passes, failures),
+        }
+    }
+
+    #[inline]
+    fn state(&self) -> Counts {
+        self.counts()
+    }
+
+    #[inline]
+    fn verdict(&self) -> Option<Verdict> {
+        self.corridor.verdict()
+    }
+
+    #[inline]
+    fn must_save(&self, saved: &Counts) -> bool {
+        self.counts().failures != saved.failures
+    }
+
+    fn restore(
+        &mut self,
+        counts: Counts,
+        verdict: Option<Verdict>,
+    ) -> Result<Option<Verdict>, Error> {
+        require(counts.failures <= counts.n, "the number of failures", "at most n")?;
+        // Only a monitor that shows a fault can hold a rule that has not passed its check.
+        if self.verdict() == Some(Verdict::Fault) {
+            self.rule.check()?;
+        }
+        self.corridor.rewind();
+        let schedule = self.rule.chart().schedule;
+        // Such a test stopped at or before the maximum n, with a verdict that the counts hide.
+        let is_overdue =
+            counts.n > schedule.max_n && matches!(schedule.closing, Closing::AcceptUpTo(_));
+        Ok(match verdict.or(is_overdue.then_some(Verdict::Fault)) {
+            None => self.move_to(counts, schedule.looks_at(counts.n)),
+            known => self.settle(counts, known),
+        })
     }
 }

@@ -1,16 +1,37 @@
 //! What goes into a sequential test, and what comes out.
 
+use core::fmt;
+
 /// The result of testing one unit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
 #[allow(missing_docs)]
 pub enum Outcome {
     Pass,
     Fail,
 }
 
+/// What a pass/fail test takes in at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum Results {
+    /// The result of one unit.
+    Single(Outcome),
+    /// Results whose order is unknown.
+    #[allow(missing_docs)]
+    Batch { passes: u64, failures: u64 },
+}
+
+impl From<Outcome> for Results {
+    fn from(outcome: Outcome) -> Self {
+        Self::Single(outcome)
+    }
+}
+
 /// The results so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Counts {
@@ -21,7 +42,7 @@ pub struct Counts {
 }
 
 /// Why a test stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
@@ -34,7 +55,7 @@ pub enum Verdict {
     H0,
     /// A plan without stated risks has enough evidence for H1.
     H1,
-    /// A plan without stated risks reached its maximum n.
+    /// A plan without a closing verdict reached its maximum n.
     Undecided,
     /// The test could not be carried through. This says nothing about the lot.
     Fault,
@@ -51,5 +72,23 @@ impl Verdict {
             Self::Undecided => "undecided",
             Self::Fault => "fault",
         }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Pass { "pass" } else { "fail" })
+    }
+}
+
+impl fmt::Display for Counts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} of {} failed", self.failures, self.n)
     }
 }

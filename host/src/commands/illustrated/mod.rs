@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::ValueEnum;
 
-use self::destination::{has_extension, write};
+use self::destination::write;
 use super::{Report, print};
+use crate::files::{FileKind, has_extension};
 use crate::plot::Figure;
 use crate::report::Page;
 
@@ -60,9 +61,9 @@ impl<A: clap::Args, R: Illustrate> Illustrated<A, R> {
     /// Checks the files before the work and writes them last, so that they cannot cost a result.
     pub fn run(&self, command: fn(&A) -> Result<R>, json: bool) -> Result<u8> {
         let files =
-            [("plot", &self.plot, ["svg", "png"]), ("report", &self.report, ["html", "htm"])];
-        for (option, path, extensions) in files {
-            path.as_ref().map_or(Ok(()), |path| destination::check(option, path, extensions))?;
+            [("plot", &self.plot, FileKind::Plot), ("report", &self.report, FileKind::Report)];
+        for (option, path, kind) in files {
+            path.as_ref().map_or(Ok(()), |path| destination::check(option, path, kind))?;
         }
         let result = command(&self.args)?;
         let code = print(Ok(&result), json)?;

@@ -3,8 +3,8 @@
 use anyhow::Result;
 
 use super::Illustrate;
-use crate::commands::plan::Design;
-use crate::design::Lattice;
+use crate::commands::plan::{acceptance, evidence};
+use crate::design::{Design, Lattice};
 use crate::plot::{Figure, chart, operating};
 use crate::report::{Page, Table};
 
@@ -20,10 +20,11 @@ impl Illustrate for Design {
     type Kind = Kind;
 
     fn figure(&self, kind: Kind) -> Result<Result<Figure, &'static str>> {
-        let (plan, heading, boundaries) = match self {
-            Self::Acceptance(design) => (&design.plan, design.heading(), &design.boundaries),
-            Self::Evidence(design) => (&design.plan, design.heading(), &design.boundaries),
+        let heading = match self {
+            Self::Acceptance(design) => acceptance::heading(design),
+            Self::Evidence(design) => evidence::heading(design),
         };
+        let (plan, boundaries) = (self.plan(), self.boundaries());
         let (notes, lattice) =
             (heading.lines().map(String::from).collect(), Lattice::new(boundaries));
         Ok(Ok(match (kind, self) {
@@ -39,19 +40,22 @@ impl Illustrate for Design {
         match self {
             Self::Acceptance(design) => Page {
                 title: "Acceptance plan".into(),
-                headline: design.heading(),
-                cautions: design.warning().into_iter().collect(),
+                headline: acceptance::heading(design),
+                cautions: acceptance::warning(design).into_iter().collect(),
                 tables: vec![
-                    Table::named_columns("Exact risks and sample sizes", design.comparison_rows()),
-                    Table::named_columns("Decisions", design.table_rows()),
+                    Table::named_columns(
+                        "Exact risks and sample sizes",
+                        acceptance::comparison_rows(design),
+                    ),
+                    Table::named_columns("Decisions", acceptance::table_rows(design)),
                 ],
                 ..Page::default()
             },
             Self::Evidence(design) => Page {
                 title: "Plan that weighs evidence".into(),
-                headline: design.heading(),
-                cautions: vec![design.caution().into()],
-                tables: vec![Table::named_columns("Exact error rates", design.rows())],
+                headline: evidence::heading(design),
+                cautions: vec![evidence::CAUTION.into()],
+                tables: vec![Table::named_columns("Exact error rates", evidence::rows(design))],
                 ..Page::default()
             },
         }

@@ -1,0 +1,139 @@
+//! Finished plans with their exact figures. The serialised fields are the JSON of `deciban plan`.
+
+use anyhow::Result;
+use deciban::Interval;
+use deciban::sequential::{Plan, Schedule};
+use serde::Serialize;
+
+use super::acceptance::wald;
+use super::{Boundaries, FixedPlan, Lattice, Looks, Operating, Request, Risks, TableRow};
+use crate::analysis::Hypotheses;
+use crate::notation::write_hypothesis;
+
+/// Where an acceptance plan's table comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Basis {
+    /// The narrowest thresholds that hold the risks.
+    Calibrated,
+    /// Thresholds that hold the risks whenever the plan decides.
+    AnyBatch,
+    /// Wald's textbook thresholds.
+    Wald,
+    /// A fixed number of units, with some failures allowed.
+    Demonstration,
+    /// Somebody else has laid it down.
+    Mandated,
+}
+
+/// A plan that accepts or rejects a lot at stated risks, beside the usual alternatives.
+#[derive(Serialize)]
+pub struct AcceptanceDesign {
+    #[serde(skip)]
+    pub plan: Plan,
+    #[serde(skip)]
+    pub boundaries: Boundaries,
+    pub basis: Basis,
+    pub requested: Request,
+    /// For batches of any size, these are the figures when units come one by one.
+    #[serde(flatten)]
+    pub performance: Performance,
+    pub min_n: u64,
+    pub max_n: u64,
+    pub batch: u64,
+    pub table: Vec<TableRow>,
+    pub fixed: FixedPlan,
+    pub wald: Performance,
+}
+
+/// A pair of thresholds, and what a plan does with them.
+#[derive(Serialize)]
+pub struct Performance {
+    pub bf10: f64,
+    pub bf01: f64,
+    #[serde(flatten)]
+    pub risks: Risks,
+}
+
+impl AcceptanceDesign {
+    pub(super) fn of(
+        basis: Basis,
+        requested: Request,
+        plan: Plan,
+        boundaries: Boundaries,
+    ) -> Result<Self> {
+        let Schedule { min_n, max_n, batch, .. } = plan.schedule;
+        let performance = |plan: &Plan, boundaries: &Boundaries| {
+            let risks = Risks::of(boundaries, requested.aql, requested.rql)?;
+            anyhow::Ok(Performance { bf10: plan.bf10, bf01: plan.bf01, risks })
+        };
+        let textbook = wald(&requested, None, Looks { min_n, batch })?;
+        let mut design = Self {
+            plan,
+            basis,
+            requested,
+            performance: performance(&plan, &boundaries)?,
+            min_n,
+            max_n,
+            batch,
+            table: boundaries.table(),
+            fixed: requested.smallest_fixed(Looks::every(1))?,
+            wald: performance(&textbook, &Boundaries::up_to(&textbook, u64::MAX)?)?,
+            boundaries,
+        };
+        if basis == Basis::Demonstration {
+            // At 1e-12 one more sample moves beta by less than the lattice's rounding.
+            let FixedPlan { alpha, beta, .. } = requested.fixed(max_n, design.most_failures())?;
+            design.performance.risks = Risks { alpha, beta, ..design.performance.risks };
+        }
+        Ok(design)
+    }
+
+    /// The risks that a verdict can claim: with batches of any size, only those requested.
+    pub fn claimed_risks(&self) -> Risks {
+        let (Request { alpha, beta, .. }, exact) = (self.requested, self.performance.risks);
+        if self.basis == Basis::AnyBatch { Risks { alpha, beta, ..exact } } else { exact }
+    }
+
+    /// Whether both risks are within those requested. Wald's and mandated plans can miss them.
+    pub fn holds_risks(&self) -> bool {
+        let Risks { alpha, beta, .. } = self.claimed_risks();
+        alpha <= self.requested.alpha && beta <= self.requested.beta
+    }
+
+    /// The most failures that do not reject at every n.
+    pub fn most_failures(&self) -> u64 {
+        self.table.len() as u64 - 2
+    }
+}
+
+/// A plan that stops at a Bayes factor, without stated risks.
+#[derive(Serialize)]
+pub struct EvidenceDesign {
+    #[serde(skip)]
+    pub plan: Plan,
+    #[serde(skip)]
+    pub boundaries: Boundaries,
+    pub h0: String,
+    pub h1: String,
+    pub bf10: f64,
+    pub bf01: f64,
+    pub min_n: u64,
+    pub max_n: u64,
+    pub batch: u64,
+    pub under_h0: Operating,
+    pub under_h1: Operating,
+}
+
+impl EvidenceDesign {
+    pub(super) fn of(plan: Plan) -> Result<Self> {
+        let Plan { h0, h1, bf10, bf01, schedule: Schedule { min_n, max_n, batch, .. } } = plan;
+        Hypotheses { h0, h1 }.checked(Interval::UNIT)?;
+        plan.check()?;
+        let boundaries = Boundaries::of(&plan)?;
+        let lattice = Lattice::new(&boundaries);
+        let (under_h0, under_h1) = (lattice.under(&h0, &h1)?, lattice.under(&h1, &h0)?);
+        let (h0, h1) = (write_hypothesis(&h0), write_hypothesis(&h1));
+        Ok(Self { plan, boundaries, h0, h1, bf10, bf01, min_n, max_n, batch, under_h0, under_h1 })
+    }
+}
