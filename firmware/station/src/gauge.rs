@@ -1,10 +1,9 @@
 //! The share of the evidence that is for H1, as a number of lit lamps.
 
-use deciban::sequential::Counts;
 use embedded_storage::nor_flash::NorFlash;
 use micromath::F32;
 
-use crate::{Indicator, Micros, Station};
+use crate::{AnyState, Indicator, Micros, Station};
 
 /// The Bayes factor takes a Cortex-M0 milliseconds, so it is not worked out for every result.
 const REFRESH: Micros = 200_000;
@@ -13,7 +12,7 @@ const REFRESH: Micros = 200_000;
 #[derive(Default)]
 pub struct Gauge<const LAMPS: u8> {
     lit: u8,
-    shown: Option<(u32, Counts)>,
+    shown: Option<(u32, AnyState)>,
     refreshed: Micros,
 }
 

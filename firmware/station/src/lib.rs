@@ -1,13 +1,16 @@
 //! A test station that stops sampling as soon as the evidence suffices.
 //!
-//! A [`Tally`] turns entries into a verdict; the host replays logs through that very code. A
-//! [`Station`] feeds one from [`wire`] messages or a [`sensor`], keeps each [`Run`] in its
-//! [`store`], and drives the [`VerdictPins`]. Nothing here names a chip: time and I/O arrive as
-//! arguments.
+//! A [`Tally`] takes entries through any of the kernel's sequential tests; the host replays logs
+//! through the same code. A [`Station`] feeds one from [`wire`] messages or a [`sensor`], keeps each
+//! [`Run`] in its [`store`], and drives the [`VerdictPins`]. Nothing here names a chip: time and I/O
+//! arrive as arguments.
 
 #![cfg_attr(not(test), no_std)]
 #![forbid(unsafe_code)]
 
+mod any_state;
+mod any_test;
+mod entry;
 mod gauge;
 mod log;
 mod run;
@@ -18,11 +21,13 @@ mod tally;
 mod verdict_pins;
 pub mod wire;
 
+pub use any_state::AnyState;
 use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+pub use entry::Entry;
 pub use gauge::Gauge;
 pub use run::{Ending, LOT_BYTES, Lot, Progress, Run, Source};
 pub use station::{CHECKPOINT_ENTRIES, Station};
-pub use tally::{Entry, Tally};
+pub use tally::Tally;
 pub use verdict_pins::{Indicator, VerdictPins};
 
 /// A reading of a microsecond clock that wraps around.

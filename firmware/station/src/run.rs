@@ -10,8 +10,10 @@ pub const LOT_BYTES: usize = 32;
 pub type Lot = heapless::String<LOT_BYTES>;
 
 /// All that a station knows about a run, and keeps through a loss of power.
+///
+/// `S` is the state of its test. A station, which can run any kind, has [`AnyState`](crate::AnyState).
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Run {
+pub struct Run<S = Counts> {
     /// Counts the station's runs from 1.
     pub number: u32,
     /// What is being tested.
@@ -26,10 +28,10 @@ pub struct Run {
     pub source: Source,
     /// The sequence number of its first record in the journal.
     pub first_record: u32,
-    /// Resets while it read the sensor. Each may have lost passes, and nothing else.
+    /// Resets while it read the sensor. Each may have lost only entries that favour the lot.
     pub resets: u32,
     /// How far it has come.
-    pub progress: Progress,
+    pub progress: Progress<S>,
 }
 
 /// Where a run's entries come from. It is never both, so no unit can be counted twice.
@@ -44,12 +46,12 @@ pub enum Source {
 
 /// The sum of a run's entries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress {
+pub struct Progress<S = Counts> {
     /// Results, invalid readings and batches, one each: the position of the next entry.
     pub entries: u64,
-    /// The valid results.
-    pub counts: Counts,
-    /// Readings that were neither a pass nor a failure.
+    /// What the test has counted of the valid ones: its state.
+    pub counts: S,
+    /// Readings that the test could not use.
     pub invalid: u64,
     /// Why the run is over, if it is.
     pub ending: Option<Ending>,
@@ -87,7 +89,7 @@ impl Ending {
     }
 }
 
-impl Run {
+impl<S: Copy + PartialEq> Run<S> {
     /// Whether `other` is this run at another time. Two boards can be at the same number.
     pub fn is_same(&self, other: &Self) -> bool {
         *self == Self { resets: self.resets, progress: self.progress, ..other.clone() }

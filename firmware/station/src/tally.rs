@@ -1,71 +1,47 @@
 //! From entries to a verdict: the logic that host and board share.
 
-use deciban::sequential::{Monitor, Outcome, Rule};
-use deciban::{Error, Interval};
+use deciban::Error;
+use deciban::sequential::SequentialTest;
 
-use crate::{Ending, Progress};
+use crate::{Ending, Entry, Progress};
 
-/// One reading of a sensor, or one row of a log.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
-    /// The result of one unit.
-    Single(Outcome),
-    /// A reading that is neither a pass nor a failure.
-    Invalid,
-    /// Results whose order is unknown.
-    #[allow(missing_docs)]
-    Batch { passes: u64, failures: u64 },
-}
-
-impl Entry {
-    /// A measurement passes within its limits or on them.
-    pub fn from_measurement(value: f64, limits: Interval) -> Self {
-        match (value.is_finite(), limits.contains(value)) {
-            (false, _) => Self::Invalid,
-            (true, true) => Self::Single(Outcome::Pass),
-            (true, false) => Self::Single(Outcome::Fail),
-        }
-    }
-}
-
-/// A monitor with a budget of invalid readings. The first ending is final.
-pub struct Tally<R> {
-    monitor: Monitor<R>,
+/// A sequential test with a budget of invalid readings. The first ending is final.
+pub struct Tally<T> {
+    test: T,
     max_invalid: u64,
     entries: u64,
     invalid: u64,
     ending: Option<Ending>,
 }
 
-impl<R: Rule> Tally<R> {
-    /// A tally without entries, in which one invalid reading more than `max_invalid` is a fault.
-    pub fn new(rule: R, max_invalid: u64) -> Result<Self, Error> {
-        Ok(Self { monitor: Monitor::new(rule)?, max_invalid, entries: 0, invalid: 0, ending: None })
+impl<T: SequentialTest<Observation: TryFrom<Entry>>> Tally<T> {
+    /// Wraps a test that has not begun. One invalid reading more than `max_invalid` is a fault.
+    pub fn new(test: T, max_invalid: u64) -> Self {
+        Self { test, max_invalid, entries: 0, invalid: 0, ending: None }
     }
 
     /// Takes up a run that had come this far.
-    pub fn resume(&mut self, progress: Progress) -> Result<(), Error> {
-        let decided = self.monitor.resume(progress.counts)?.map(Ending::Decided);
+    pub fn resume(&mut self, progress: Progress<T::State>) -> Result<(), Error> {
+        let verdict = progress.ending.map(Ending::verdict);
+        let decided = self.test.restore(progress.counts, verdict)?.map(Ending::Decided);
         (self.entries, self.invalid) = (progress.entries, progress.invalid);
         self.ending = progress.ending.or(self.over_budget()).or(decided);
         Ok(())
     }
 
-    /// Counts one entry, unless the run is over. A batch that does not fit the plan is refused.
+    /// Counts one entry, unless the run is over. An entry that the test refuses changes nothing.
     #[inline]
     pub fn take(&mut self, entry: Entry) -> Result<(), Error> {
+        const WRONG_KIND: Error =
+            Error::Invalid { what: "an entry", must_be: "of the plan's kind" };
         if self.ending.is_some() {
             return Ok(());
         }
-        self.ending = match entry {
-            Entry::Single(outcome) => self.monitor.observe(outcome).map(Ending::Decided),
-            Entry::Batch { passes, failures } => {
-                self.monitor.record(passes, failures)?.map(Ending::Decided)
-            }
-            Entry::Invalid => {
-                self.invalid += 1;
-                self.over_budget()
-            }
+        self.ending = if matches!(entry, Entry::Invalid) {
+            self.invalid += 1;
+            self.over_budget()
+        } else {
+            self.test.take(entry.try_into().or(Err(WRONG_KIND))?)?.map(Ending::Decided)
         };
         self.entries += 1;
         Ok(())
@@ -77,14 +53,20 @@ impl<R: Rule> Tally<R> {
     }
 
     /// The sum of the entries so far.
-    pub fn progress(&self) -> Progress {
+    pub fn progress(&self) -> Progress<T::State> {
         let Self { entries, invalid, ending, .. } = *self;
-        Progress { entries, counts: self.monitor.counts(), invalid, ending }
+        Progress { entries, counts: self.test.state(), invalid, ending }
     }
 
-    /// The rule in use.
-    pub fn rule(&self) -> &R {
-        self.monitor.rule()
+    /// Whether falling back to `saved` could favour the lot or lose the ending.
+    pub fn must_save(&self, saved: &Progress<T::State>) -> bool {
+        (self.invalid, self.ending) != (saved.invalid, saved.ending)
+            || self.test.must_save(&saved.counts)
+    }
+
+    /// The test in use.
+    pub fn test(&self) -> &T {
+        &self.test
     }
 
     fn over_budget(&self) -> Option<Ending> {

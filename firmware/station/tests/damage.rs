@@ -7,10 +7,10 @@ use deciban_station::sensor::Kind;
 use deciban_station::store::Setup;
 use deciban_station::wire::{Command, Refusal, Stop};
 use deciban_station::{Ending, Run, Source};
-use mock::{Chip, ERASED, SETUP, Tear, image, start};
+use mock::{AnyRun, Chip, ERASED, SETUP, Tear, image, start};
 
 /// A station whose open run has had this many invalid readings, and so one more record.
-fn with_records<const E: usize, const W: usize>(chip: &Chip<E, W>, readings: u64) -> Run {
+fn with_records<const E: usize, const W: usize>(chip: &Chip<E, W>, readings: u64) -> AnyRun {
     let mut station = chip.boot((), Kind::Judging);
     start(&mut station, &image(Setup { max_invalid: 1 << 20, ..SETUP }), "A", Source::Host)
         .unwrap();

@@ -10,7 +10,7 @@ use deciban_station::store::{Setup, Store};
 use deciban_station::wire::{Command, Stop, pack};
 use deciban_station::{CHECKPOINT_ENTRIES, Ending, Entry, Indicator, Run, Source, Station};
 use embedded_storage::nor_flash::NorFlash;
-use mock::{Chip, ERASED, Random, SETUP, Tear, all_runs, image, start};
+use mock::{AnyRun, Chip, ERASED, Random, SETUP, Tear, all_runs, counts, image, start};
 
 const PASS: Entry = Entry::Single(Outcome::Pass);
 const FAIL: Entry = Entry::Single(Outcome::Fail);
@@ -97,8 +97,8 @@ fn work(
 fn day<const E: usize, const W: usize, const R: usize>(
     chip: &Chip<E, W, R>,
     mut next_cut: impl FnMut() -> Option<(u64, Tear)>,
-) -> Vec<Run> {
-    let (shown, mut promised) = (Cell::new(None), None::<Run>);
+) -> Vec<AnyRun> {
+    let (shown, mut promised) = (Cell::new(None), None::<AnyRun>);
     let earlier = chip.boot((), Kind::Judging).run().map_or(0, |run| run.number);
     let lamp = Lamp(&|| chip.has_power(), &shown);
     loop {
@@ -108,7 +108,7 @@ fn day<const E: usize, const W: usize, const R: usize>(
         if let Some(before) = promised.as_ref().filter(|_| chip.has_power()) {
             let after = station.run().unwrap();
             let (old, new) = (before.progress, after.progress);
-            let is_kept = new.counts.failures >= old.counts.failures
+            let is_kept = counts(after).failures >= counts(before).failures
                 && new.invalid >= old.invalid
                 && new.entries + CHECKPOINT_ENTRIES > old.entries
                 && (old.ending.is_none() || new == old)
@@ -128,17 +128,17 @@ fn day<const E: usize, const W: usize, const R: usize>(
 }
 
 /// Checks the runs against the plan's table: row 4 accepts from 215, and row 3 rejects until 62.
-fn check_day(runs: &[Run]) {
-    let outline = |run: &Run| (run.attempt, run.progress.ending.unwrap(), run.progress.counts);
-    let counts = |n, failures| Counts { n, failures };
+fn check_day(runs: &[AnyRun]) {
+    let outline = |run: &AnyRun| (run.attempt, run.progress.ending.unwrap(), counts(run));
+    let at = |n, failures| Counts { n, failures };
     assert_eq!(
         runs.iter().map(outline).collect::<Vec<_>>(),
         [
-            (1, Ending::Decided(Verdict::Accept), counts(215, 4)),
-            (1, Ending::Decided(Verdict::Reject), counts(60, 3)),
-            (2, Ending::Abandoned, counts(10, 0)),
-            (1, Ending::TooManyInvalid, counts(19, 0)),
-            (3, Ending::Decided(Verdict::Accept), counts(55, 0)),
+            (1, Ending::Decided(Verdict::Accept), at(215, 4)),
+            (1, Ending::Decided(Verdict::Reject), at(60, 3)),
+            (2, Ending::Abandoned, at(10, 0)),
+            (1, Ending::TooManyInvalid, at(19, 0)),
+            (3, Ending::Decided(Verdict::Accept), at(55, 0)),
         ]
     );
 }

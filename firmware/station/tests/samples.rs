@@ -12,7 +12,7 @@ use deciban_station::store::{RangeError, Store};
 use deciban_station::wire::{Answer, Command, Records, Refusal, Start, pack};
 use deciban_station::{Entry, Run, Source, Station};
 use embedded_storage::nor_flash::NorFlash;
-use mock::{Chip, ERASED, SETUP, all_runs, image, start};
+use mock::{AnyRun, Chip, ERASED, SETUP, all_runs, counts, image, start};
 
 /// Sends the units of the current run one by one, up to position `end` or its verdict.
 fn feed(station: &mut Station<'_, impl NorFlash, ()>, failing: u64, end: u64) {
@@ -24,8 +24,8 @@ fn feed(station: &mut Station<'_, impl NorFlash, ()>, failing: u64, end: u64) {
     }
 }
 
-fn outline(run: &Run) -> (u32, String, Option<Verdict>, Counts) {
-    (run.number, run.lot.to_string(), run.verdict(), run.progress.counts)
+fn outline(run: &AnyRun) -> (u32, String, Option<Verdict>, Counts) {
+    (run.number, run.lot.to_string(), run.verdict(), counts(run))
 }
 
 /// The plan's table accepts 3 failures from n = 175 and 7 from 335, and rejects 3 until 62.

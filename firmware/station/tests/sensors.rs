@@ -11,7 +11,7 @@ use deciban_station::sensor::{Kind, Sensor, StrobePins, Tmp105};
 use deciban_station::store::Setup;
 use deciban_station::{Micros, Source, Station};
 use embedded_hal::{digital, i2c};
-use mock::{Chip, ERASED, Random, SETUP, image, start};
+use mock::{Chip, ERASED, Random, SETUP, counts, image, start};
 
 const MILLISECOND: Micros = 1000;
 
@@ -42,8 +42,8 @@ impl<'a, S: Sensor> Rig<'a, S> {
 
     /// Valid results, failures, invalid readings.
     fn counted(&self) -> [u64; 3] {
-        let progress = self.station.run().unwrap().progress;
-        [progress.counts.n, progress.counts.failures, progress.invalid]
+        let run = self.station.run().unwrap();
+        [counts(run).n, counts(run).failures, run.progress.invalid]
     }
 }
 

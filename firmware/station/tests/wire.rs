@@ -8,7 +8,7 @@ use deciban_station::sensor::Kind;
 use deciban_station::store::{Setup, encode_image};
 use deciban_station::wire::*;
 use deciban_station::{Ending, Progress, Run, Source, Station};
-use mock::{Chip, ERASED, Line, Random, SETUP, all_runs, image, start};
+use mock::{Chip, ERASED, Line, Random, SETUP, all_runs, counts, image, start};
 
 const CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 const HEADER: Header = Header { protocol: PROTOCOL, sequence: 7 };
@@ -102,7 +102,7 @@ fn each_entry_counts_once_and_none_after_a_gap() {
     let mut ask = |command| {
         let refusal = station.execute(&command).err();
         let run = station.run().unwrap();
-        (refusal, run.progress.counts.n, run.progress.counts.failures, run.verdict())
+        (refusal, counts(run).n, counts(run).failures, run.verdict())
     };
     assert_eq!(ask(readings(0, &[0b0110_0101, 0b01])), (None, 5, 1, None));
     assert_eq!(ask(readings(0, &[0b0110_0101, 0b01])), (None, 5, 1, None), "a repeat");

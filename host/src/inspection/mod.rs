@@ -10,7 +10,7 @@ mod words;
 use anyhow::{Result, bail, ensure};
 pub use bound::{LEVEL, upper_bound};
 use deciban::Interval;
-use deciban::sequential::{ChartedPlan, Edge, Outcome};
+use deciban::sequential::{ChartedPlan, Edge, Monitor, Outcome};
 use deciban_station::{Ending, Entry, Progress, Run, Tally};
 pub use drift::{Drift, FALSE_ALARMS};
 pub use path::Path;
@@ -30,7 +30,7 @@ pub struct Inspection {
     pub file: PlanFile,
     pub boundaries: Boundaries,
     limits: Option<Interval>,
-    tally: Tally<ChartedPlan<Vec<Edge>>>,
+    tally: Tally<Monitor<ChartedPlan<Vec<Edge>>>>,
     path: Path,
     recorder: Option<Recorder>,
     /// The size of the first batch, and of one that differs from it.
@@ -48,7 +48,7 @@ impl Inspection {
     ) -> Result<Self> {
         let boundaries = file.boundaries_for_run()?;
         let rule = ChartedPlan { plan: file.plan, chart: compile(&boundaries, usize::MAX)? };
-        let tally = Tally::new(rule, file.max_invalid)?;
+        let tally = Tally::new(Monitor::new(rule)?, file.max_invalid);
         let recorder = record.map(|path| Recorder::create(path, &file, limits)).transpose()?;
         Ok(Self {
             file,

@@ -14,7 +14,7 @@ use crate::Micros;
 pub enum Reading {
     /// A pass or a failure.
     Result(Outcome),
-    /// A value, which the station holds against the run's limits.
+    /// A value, which the station compares with the run's limits.
     Measurement(f64),
     /// A broken wire, a bus error, a timeout: anything but a result.
     Invalid,

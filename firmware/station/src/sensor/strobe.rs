@@ -6,12 +6,12 @@ use embedded_hal::digital::{InputPin, OutputPin};
 use super::{Reading, Sensor};
 use crate::Micros;
 
-/// The lines count once they have been still for this long, which outlasts the pauses within a
-/// relay's or a switch's bounce.
-const SETTLE: Micros = 5_000;
+/// The debounce time. It is longer than the pauses within a relay's or a switch's bounce.
+const DEBOUNCE: Micros = 5_000;
 
-/// A longer pause between two looks, as for a flash erase, is no proof that the lines were still.
-const LONGEST_CREDIT: Micros = 1_000;
+/// The most that the time between two polls adds to the debounce. During a longer pause, as for a
+/// flash erase, the lines may have changed unseen.
+const LONGEST_POLL: Micros = 1_000;
 
 /// Lines that chatter, or a strobe that ignores the acknowledge, for this long are stuck.
 const TIMEOUT: Micros = 10_000_000;
@@ -25,7 +25,7 @@ pub struct StrobePins<I, O> {
     inputs: [I; 3],
     acknowledge: O,
     levels: [Option<bool>; 3],
-    looked_at: Micros,
+    polled_at: Micros,
     still_for: Micros,
     /// How long the tester has kept the handshake waiting.
     stuck_for: Micros,
@@ -41,7 +41,7 @@ impl<I: InputPin, O: OutputPin> StrobePins<I, O> {
             inputs: [strobe, pass, fail],
             acknowledge,
             levels: [None; 3],
-            looked_at: 0,
+            polled_at: 0,
             still_for: 0,
             stuck_for: 0,
             counted: false,
@@ -52,17 +52,17 @@ impl<I: InputPin, O: OutputPin> StrobePins<I, O> {
 
 impl<I: InputPin, O: OutputPin> Sensor for StrobePins<I, O> {
     fn read(&mut self, now: Micros) -> Option<Reading> {
-        let elapsed = now.wrapping_sub(core::mem::replace(&mut self.looked_at, now));
-        let credit = elapsed.min(LONGEST_CREDIT);
+        let elapsed = now.wrapping_sub(core::mem::replace(&mut self.polled_at, now));
+        let watched = elapsed.min(LONGEST_POLL);
         let mut levels = self.inputs.each_mut().map(|pin| pin.is_high().ok());
         if levels[0] == Some(false) {
             // The result lines mean nothing without the strobe.
             (levels, self.is_idle) = ([Some(false); 3], true);
         }
         let is_still = core::mem::replace(&mut self.levels, levels) == levels;
-        self.still_for = if is_still { self.still_for.saturating_add(credit) } else { 0 };
-        if self.still_for < SETTLE || self.counted && levels[0] != Some(false) {
-            self.stuck_for = self.stuck_for.saturating_add(credit);
+        self.still_for = if is_still { self.still_for.saturating_add(watched) } else { 0 };
+        if self.still_for < DEBOUNCE || self.counted && levels[0] != Some(false) {
+            self.stuck_for = self.stuck_for.saturating_add(watched);
             return (self.stuck_for >= TIMEOUT).then_some(Reading::Invalid);
         }
         (self.stuck_for, self.is_idle) = (0, levels[0] == Some(false));

@@ -3,14 +3,14 @@
 use deciban::sequential::Verdict;
 use embedded_storage::nor_flash::NorFlash;
 
-use super::{Loaded, Station};
-use crate::sensor::Kind;
+use super::Station;
+use crate::store::Image;
 use crate::wire::{Answer, Command, Records, Refusal, Start, Stop, unpack};
-use crate::{Ending, Entry, Indicator, Progress, Run, Source};
+use crate::{AnyState, Ending, Entry, Indicator, Run, Source};
 
 impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
     /// Carries out one command from the host.
-    pub fn execute(&mut self, command: &Command<'_>) -> Result<Answer, Refusal> {
+    pub fn execute(&mut self, command: &Command<'_>) -> Result<Answer<AnyState>, Refusal> {
         match *command {
             Command::Hello => return Ok(Answer::Capacity(self.store.capacity())),
             Command::Weigh => {
@@ -21,11 +21,13 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
                 return Ok(Answer::Record(ring.since(from).next()));
             }
             Command::Limits => {
-                return Ok(Answer::Limits(self.loaded.as_ref().and_then(|plan| plan.limits)));
+                return Ok(Answer::Limits(
+                    self.tally.as_ref().and_then(|tally| tally.test().limits()),
+                ));
             }
             Command::Load { block, bytes } => {
                 self.require_no_open_run()?;
-                self.loaded = None;
+                self.tally = None;
                 self.store.write_block(block, bytes).ok_or(Refusal::Unreadable)?;
             }
             Command::Start(ref start) => self.start(start)?,
@@ -44,7 +46,7 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
     #[inline(never)] // Keeps its copies of the plan off the stack of the other commands.
     fn start(&mut self, start: &Start) -> Result<(), Refusal> {
         let Start { run: number, ref lot, image, source, retest } = *start;
-        let is_repeat = |run: &Run| {
+        let is_repeat = |run: &Run<_>| {
             (run.number, &run.lot, run.image, run.source) == (number, lot, image, source)
         };
         if self.run().is_some_and(is_repeat) {
@@ -54,23 +56,20 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         if number != self.run().map_or(0, |run| run.number).wrapping_add(1) {
             return Err(Refusal::WrongRun);
         }
-        // The last verdict must not pass for that of the next lot, even if this start is refused.
+        // The last verdict must not be taken for that of the next lot, even if this start is refused.
         self.indicator.show(None);
         let earlier = self.history.since(0).map(|(_, run)| run).chain(self.run.clone());
         let attempts = earlier.filter(|run| run.lot == *lot).map(|run| run.attempt).max();
         if attempts.is_some() && !retest {
             return Err(Refusal::TestedBefore);
         }
-        let progress = Progress::default();
-        let (plan, loaded) = Loaded::open(self.store, image, progress)?;
-        match (source, self.sensor, loaded.limits) {
-            (Source::Sensor, Kind::Measuring, None) => return Err(Refusal::NeedsLimits),
-            (Source::Sensor, Kind::Judging, Some(_)) => return Err(Refusal::CannotMeasure),
-            _ => {}
+        let Image { hash: plan, tally } = self.store.open_image(image)?;
+        if source == Source::Sensor {
+            tally.test().check_sensor(self.sensor)?;
         }
         self.archive().inspect_err(|_| self.indicator.show(Some(Verdict::Fault)))?;
         self.has_been_idle = false;
-        self.loaded = Some(loaded);
+        let progress = self.tally.insert(tally).progress();
         self.run = Some(Run {
             number,
             lot: lot.clone(),

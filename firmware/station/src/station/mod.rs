@@ -3,18 +3,18 @@
 
 mod commands;
 
-use deciban::sequential::{ChartedPlan, Outcome};
-use deciban::{Evidence, Interval};
+use deciban::Evidence;
 use embedded_storage::nor_flash::NorFlash;
 
+use crate::any_test::AnyTest;
 use crate::log::info;
-use crate::sensor::{Kind, Reading, Sensor};
-use crate::store::{Found, Ring, Setup, Store, StoredEdges};
+use crate::sensor::{Kind, Sensor};
+use crate::store::{Found, Ring, Store};
 use crate::wire::{Refusal, Status};
-use crate::{Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
+use crate::{AnyState, Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
 
-/// Passes alone are journaled once there are this many, or once the oldest has waited this long.
-/// Both trade the flash's life against the passes that a reset can lose.
+/// Entries that the test can afford to lose, such as passes, are journaled once there are this many,
+/// or once the oldest has waited this long. Lower values lose fewer in a reset, but wear the flash.
 pub const CHECKPOINT_ENTRIES: u64 = 64;
 const CHECKPOINT_TIME: Micros = 5_000_000;
 
@@ -25,25 +25,20 @@ pub struct Station<'a, F, I> {
     sensor: Kind,
     journal: Ring<'a, F>,
     history: Ring<'a, F>,
-    run: Option<Run>,
-    /// The run's plan. An ended run may be without it.
-    loaded: Option<Loaded<'a, F>>,
-    /// How far the journal has come.
-    saved: Progress,
+    run: Option<Run<AnyState>>,
+    /// The run's test. A run that has ended may have lost its plan, and so have none.
+    tally: Option<Tally<AnyTest<'a, F>>>,
+    /// The progress in the journal's newest record.
+    saved: Progress<AnyState>,
     /// The last time at which the journal was up to date.
     saved_at: Micros,
     /// Whether the sensor has been without a unit since the reset and since the run began.
     has_been_idle: bool,
 }
 
-struct Loaded<'a, F> {
-    tally: Tally<ChartedPlan<StoredEdges<'a, F>>>,
-    limits: Option<Interval>,
-}
-
 impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
     /// Takes up the run that `store` holds, if any, on a board with this kind of sensor.
-    #[inline(never)] // Or its temporaries would stay on the stack of `main` for good.
+    #[inline(never)] // Keeps its temporaries off the stack of `main`, which never returns.
     pub fn new(store: &'a Store<F>, indicator: I, sensor: Kind) -> Self {
         let (journal, current) = store.journal();
         let (history, past) = store.history();
@@ -56,7 +51,7 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
             journal,
             history,
             run,
-            loaded: None,
+            tally: None,
             saved,
             saved_at: 0,
             has_been_idle: false,
@@ -76,43 +71,36 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
         }
         self.has_been_idle |= sensor.is_idle();
         let Some(reading) = sensor.read(now) else { return };
-        let is_wanted = |run: &&Run| run.source == Source::Sensor && run.verdict().is_none();
-        let Some(loaded) = self.run.as_ref().filter(is_wanted).and(self.loaded.as_ref()) else {
+        let is_wanted = |run: &&Run<_>| run.source == Source::Sensor && run.verdict().is_none();
+        let Some(tally) = self.run.as_ref().filter(is_wanted).and(self.tally.as_ref()) else {
             return;
         };
-        let entry = match (reading, loaded.limits) {
-            (Reading::Result(outcome), _) => Entry::Single(outcome),
-            (Reading::Measurement(value), Some(limits)) => Entry::from_measurement(value, limits),
-            _ => Entry::Invalid,
-        };
-        // A unit that was already waiting may have been counted, or belong to the last lot. A
-        // failure too many or a pass lost can only delay `accept`.
-        let entry = Some(entry)
-            .filter(|&entry| self.has_been_idle || entry != Entry::Single(Outcome::Pass));
+        let entry = tally.test().entry(reading, !self.has_been_idle);
         if self.take(entry.into_iter()).is_ok() {
             sensor.acknowledge();
         }
     }
 
     /// The current run, or the last one until a new one starts.
-    pub fn run(&self) -> Option<&Run> {
+    pub fn run(&self) -> Option<&Run<AnyState>> {
         self.run.as_ref()
     }
 
     /// The Bayes factor now. This takes floating point, which deciding by the chart does not.
     pub fn evidence(&self) -> Option<Evidence> {
-        self.loaded.as_ref()?.tally.rule().plan.evidence(self.run()?.progress.counts).ok()
+        self.tally.as_ref()?.test().evidence()
     }
 
     /// The state, as every reply carries it.
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> Status<AnyState> {
         Status { run: self.run.clone(), saved: self.saved.entries }
     }
 
     fn resume(&mut self) {
         let Some(run) = &mut self.run else { return };
-        self.loaded = Loaded::open(self.store, run.image, run.progress).ok().map(|found| found.1);
-        match (run.progress.ending, &self.loaded, run.source) {
+        self.tally = self.store.open_image(run.image).ok().map(|image| image.tally);
+        self.tally.take_if(|tally| tally.resume(run.progress).is_err());
+        match (run.progress.ending, &self.tally, run.source) {
             (None, None, _) => run.progress.ending = Some(Ending::Damaged),
             (None, Some(_), Source::Sensor) => {
                 run.resets = run.resets.saturating_add(1);
@@ -124,12 +112,10 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
 
     /// Counts entries of a run that goes on, with one record for them all if they need one.
     fn take(&mut self, mut entries: impl Iterator<Item = Entry>) -> Result<(), Refusal> {
-        let (run, loaded) = self.run.as_mut().zip(self.loaded.as_mut()).ok_or(Refusal::WrongRun)?;
-        entries.try_for_each(|entry| loaded.tally.take(entry)).map_err(|_| Refusal::SplitsBatch)?;
-        run.progress = loaded.tally.progress();
-        let cannot_be_lost =
-            |so_far: Progress| (so_far.counts.failures, so_far.invalid, so_far.ending);
-        let is_due = cannot_be_lost(run.progress) != cannot_be_lost(self.saved)
+        let (run, tally) = self.run.as_mut().zip(self.tally.as_mut()).ok_or(Refusal::WrongRun)?;
+        entries.try_for_each(|entry| tally.take(entry)).map_err(|_| Refusal::SplitsBatch)?;
+        run.progress = tally.progress();
+        let is_due = tally.must_save(&self.saved)
             || run.progress.entries - self.saved.entries >= CHECKPOINT_ENTRIES;
         if !is_due || self.save() { Ok(()) } else { Err(Refusal::FlashFailed) }
     }
@@ -155,18 +141,8 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
     }
 }
 
-impl<'a, F: NorFlash> Loaded<'a, F> {
-    fn open(store: &'a Store<F>, image: u32, progress: Progress) -> Result<(u32, Self), Refusal> {
-        let (Setup { hash, max_invalid, limits, .. }, rule) =
-            store.open_image(image).ok_or(Refusal::NoSuchImage)?;
-        let mut tally = Tally::new(rule, max_invalid).map_err(|_| Refusal::BadPlan)?;
-        tally.resume(progress).map_err(|_| Refusal::BadPlan)?;
-        Ok((hash, Self { tally, limits }))
-    }
-}
-
 /// Damage is a fault, never an older state or a fresh station.
-fn surviving_run(journal: Found, history: Found) -> Option<Run> {
+fn surviving_run(journal: Found, history: Found) -> Option<Run<AnyState>> {
     let is_lost = journal.is_damaged || journal.run.is_none() && history.run.is_some();
     if !is_lost {
         return journal.run;

@@ -1,25 +1,24 @@
 //! A plan and its chart as they lie in flash, where the monitor reads them in place.
 
 use deciban::Interval;
-use deciban::sequential::{Chart, ChartedPlan, Edge, Edges, Plan};
+use deciban::sequential::{Chart, ChartedPlan, Edge, Edges, Monitor, Plan};
 use embedded_storage::nor_flash::NorFlash;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::area::{Area, ERASED};
-use crate::CRC;
+use crate::any_test::AnyTest;
+use crate::wire::Refusal;
+use crate::{CRC, Tally};
 
 /// An image is sent in pieces of this size.
 pub const BLOCK: usize = 128;
-
-/// Raised by any change to an image.
-const FORMAT: u8 = 1;
 
 /// Postcard takes at most 200 bytes for the header and 29 for an edge. Zeros fill the rest.
 const HEADER_BYTES: usize = 256;
 const EDGE_BYTES: usize = 32;
 
-/// All that a run needs besides the chart's edges.
+/// All that a pass/fail run needs besides the chart's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Setup {
     /// The hash of the plan file.
@@ -32,13 +31,24 @@ pub struct Setup {
     pub limits: Option<Interval>,
 }
 
+/// The number of the variant is the image's format. A new kind of test is a new last variant.
 #[derive(Serialize, Deserialize)]
-struct Header {
-    format: u8,
-    setup: Setup,
-    unit: i64,
-    rows: u64,
-    edges: u16,
+enum Header {
+    /// An emulator's flash starts as zeros.
+    Blank,
+    PassFail {
+        setup: Setup,
+        unit: i64,
+        rows: u64,
+        edges: u16,
+    },
+}
+
+/// An image that has passed its checks, with a test that has not begun.
+pub struct Image<'a, F> {
+    /// The hash of the plan file.
+    pub hash: u32,
+    pub tally: Tally<AnyTest<'a, F>>,
 }
 
 /// The edges of the image in flash.
@@ -68,7 +78,7 @@ pub fn encode_image(
     mut output: impl FnMut(&[u8]),
 ) -> Option<u32> {
     let (&Chart { unit, rows, .. }, edges) = (chart, chart.edges.as_ref());
-    let header = Header { format: FORMAT, setup, unit, rows, edges: edges.len().try_into().ok()? };
+    let header = Header::PassFail { setup, unit, rows, edges: edges.len().try_into().ok()? };
     let mut digest = CRC.digest();
     let mut emit = |bytes: &[u8]| {
         digest.update(bytes);
@@ -112,25 +122,46 @@ impl<F: NorFlash> Store<F> {
         Some(())
     }
 
-    /// The image in flash, if it has this checksum.
-    pub(crate) fn open_image(
-        &self,
-        checksum: u32,
-    ) -> Option<(Setup, ChartedPlan<StoredEdges<'_, F>>)> {
-        let blocks = self.blocks();
-        let header: [[u8; BLOCK]; HEADER_BYTES / BLOCK] = [blocks.read(0, 0)?, blocks.read(1, 0)?];
-        let Header { format, setup, unit, rows, edges } =
-            postcard::from_bytes(header.as_flattened()).ok()?;
-        if format != FORMAT || edges > self.capacity() {
-            return None;
+    /// The image in flash, if it has this checksum and a sound plan.
+    #[inline(never)] // Keeps its copies of the plan off the caller's stack.
+    pub(crate) fn open_image(&self, checksum: u32) -> Result<Image<'_, F>, Refusal> {
+        match self.read_header(checksum).ok_or(Refusal::NoSuchImage)? {
+            Header::Blank => Err(Refusal::NoSuchImage),
+            Header::PassFail {
+                setup: Setup { hash, plan, max_invalid, limits },
+                unit,
+                rows,
+                edges,
+            } => {
+                let edges = StoredEdges { blocks: self.blocks(), count: edges.into() };
+                let chart = Chart { schedule: plan.schedule, unit, rows, edges };
+                let monitor =
+                    Monitor::new(ChartedPlan { plan, chart }).or(Err(Refusal::BadPlan))?;
+                Ok(Image {
+                    hash,
+                    tally: Tally::new(AnyTest::PassFail { monitor, limits }, max_invalid),
+                })
+            }
         }
-        let (count, mut digest) = (usize::from(edges), CRC.digest());
-        for offset in (0..HEADER_BYTES + count * EDGE_BYTES).step_by(EDGE_BYTES) {
+    }
+
+    /// The header, if the whole image has this checksum.
+    #[inline(never)]
+    fn read_header(&self, checksum: u32) -> Option<Header> {
+        let blocks = self.blocks();
+        let bytes: [[u8; BLOCK]; HEADER_BYTES / BLOCK] = [blocks.read(0, 0)?, blocks.read(1, 0)?];
+        let header = postcard::from_bytes(bytes.as_flattened()).ok()?;
+        let table_bytes = match header {
+            Header::PassFail { edges, .. } if edges <= self.capacity() => {
+                usize::from(edges) * EDGE_BYTES
+            }
+            _ => return None,
+        };
+        let mut digest = CRC.digest();
+        for offset in (0..HEADER_BYTES + table_bytes).step_by(EDGE_BYTES) {
             digest.update(&read_part(&blocks, offset)?);
         }
-        let (plan, edges) = (setup.plan, StoredEdges { blocks, count });
-        let chart = Chart { schedule: plan.schedule, unit, rows, edges };
-        (digest.finalize() == checksum).then_some((setup, ChartedPlan { plan, chart }))
+        (digest.finalize() == checksum).then_some(header)
     }
 
     /// Each block has whole write units to itself, so that it can be written as it arrives.

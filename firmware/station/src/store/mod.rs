@@ -11,8 +11,8 @@ use core::fmt;
 use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
-pub(crate) use image::StoredEdges;
 pub use image::{BLOCK, Setup, encode_image};
+pub(crate) use image::{Image, StoredEdges};
 pub(crate) use ring::{Found, Ring};
 
 /// The largest read or write size. Writes go through a buffer of this size on the stack.

@@ -13,7 +13,7 @@ use embedded_storage::nor_flash::NorFlash;
 
 use super::Store;
 use super::area::{Area, ERASED};
-use crate::{CRC, Run};
+use crate::{AnyState, CRC, Run};
 
 /// Raised by any change to a record.
 const FORMAT: u8 = 1;
@@ -32,7 +32,7 @@ pub struct Ring<'a, F> {
 /// What a ring held when it was opened.
 pub struct Found {
     /// The newest sound record.
-    pub run: Option<Run>,
+    pub run: Option<Run<AnyState>>,
     /// Whether a newer one may have been lost.
     pub is_damaged: bool,
 }
@@ -63,14 +63,14 @@ impl<'a, F: NorFlash> Ring<'a, F> {
     }
 
     /// The sound records with their sequence numbers, from `first` on.
-    pub fn since(&self, first: u32) -> impl Iterator<Item = (u32, Run)> {
+    pub fn since(&self, first: u32) -> impl Iterator<Item = (u32, Run<AnyState>)> {
         let slots = if first < self.next_sequence() { self.area.slots } else { 0 };
         (self.next_slot()..).take(slots).filter_map(move |slot| self.read(slot, first))
     }
 
     /// Says if the record is now safe from a loss of power.
     #[must_use]
-    pub fn append(&mut self, run: &Run) -> bool {
+    pub fn append(&mut self, run: &Run<AnyState>) -> bool {
         let (sequence, mut bytes) = (self.next_sequence(), [0; RECORD]);
         bytes[..PAYLOAD.start].copy_from_slice(&sequence.to_le_bytes());
         if postcard::to_slice(&(FORMAT, run), &mut bytes[PAYLOAD]).is_err() {
@@ -144,14 +144,14 @@ impl<'a, F: NorFlash> Ring<'a, F> {
     }
 
     /// The record in `slot`, if it is sound and its sequence number is `first` or later.
-    fn read(&self, slot: usize, first: u32) -> Option<(u32, Run)> {
+    fn read(&self, slot: usize, first: u32) -> Option<(u32, Run<AnyState>)> {
         let sequence = u32::from_le_bytes(self.area.read(slot, 0)?);
         if sequence < first || !self.is_committed(slot) {
             return None;
         }
         let bytes: [u8; RECORD] = self.area.read(slot, 0)?;
         let (covered, checksum) = bytes.split_last_chunk()?;
-        let (format, run): (u8, Run) = postcard::from_bytes(&bytes[PAYLOAD]).ok()?;
+        let (format, run): (u8, Run<AnyState>) = postcard::from_bytes(&bytes[PAYLOAD]).ok()?;
         let is_sound = format == FORMAT && CRC.checksum(covered).to_le_bytes() == *checksum;
         is_sound.then_some((sequence, run))
     }

@@ -1,6 +1,7 @@
 //! What host and station say to each other. The order of fields and variants is the format.
 
 use deciban::Interval;
+use deciban::sequential::Counts;
 use serde::{Deserialize, Serialize};
 
 use crate::{Lot, Run, Source};
@@ -78,18 +79,18 @@ pub enum Stop {
     Gap,
 }
 
-/// From the station. It follows a [`Header`].
+/// From the station. It follows a [`Header`]. `S` is the state of a test, as in [`Run`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reply {
+pub struct Reply<S = Counts> {
     /// What came of the command.
-    pub result: Result<Answer, Refusal>,
+    pub result: Result<Answer<S>, Refusal>,
     /// The state after it.
-    pub status: Status,
+    pub status: Status<S>,
 }
 
 /// What a command asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer {
+pub enum Answer<S = Counts> {
     /// Nothing.
     Done,
     /// How many edges a chart may have.
@@ -97,16 +98,16 @@ pub enum Answer {
     /// The natural logarithm of BF10, if there is a plan.
     Evidence(Option<f64>),
     /// A record with its sequence number, if there is one.
-    Record(Option<(u32, Run)>),
+    Record(Option<(u32, Run<S>)>),
     /// What passes, if the run's sensor measures.
     Limits(Option<Interval>),
 }
 
 /// The state of a station.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Status {
+pub struct Status<S = Counts> {
     /// The current run, or the last one until a new one starts.
-    pub run: Option<Run>,
+    pub run: Option<Run<S>>,
     /// How many of its entries are in the journal. The host keeps the rest, to send them again.
     pub saved: u64,
 }

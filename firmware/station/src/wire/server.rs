@@ -5,7 +5,7 @@ use embedded_storage::nor_flash::NorFlash;
 
 use super::{Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Refusal, Reply, encode};
 use crate::log::info;
-use crate::{Indicator, Station};
+use crate::{AnyState, Indicator, Station};
 
 /// Answers every sound request. A damaged frame gets no answer, so the host sends it again.
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Server {
 fn answer(
     station: &mut Station<'_, impl NorFlash, impl Indicator>,
     payload: &[u8],
-) -> Option<(Header, Reply)> {
+) -> Option<(Header, Reply<AnyState>)> {
     let (Header { protocol, sequence }, rest) = postcard::take_from_bytes(payload).ok()?;
     let result = match postcard::take_from_bytes::<Command<'_>>(rest) {
         Ok((command, [])) if protocol == PROTOCOL => station.execute(&command),
@@ -52,6 +52,6 @@ fn answer(
 }
 
 #[inline(never)]
-fn send<U: Write>(reply: &(Header, Reply), uart: &mut U) -> Result<(), U::Error> {
+fn send<U: Write>(reply: &(Header, Reply<AnyState>), uart: &mut U) -> Result<(), U::Error> {
     uart.write_all(encode(reply, &mut [0; MAX_FRAME]).unwrap_or_default())
 }

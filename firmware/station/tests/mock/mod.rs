@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use std::convert::Infallible;
 
 use deciban::Hypothesis;
-use deciban::sequential::{Chart, Closing, Edge, Plan, Schedule};
+use deciban::sequential::{Chart, Closing, Counts, Edge, Plan, Schedule};
 use deciban_station::store::{BLOCK, Setup, encode_image};
 use deciban_station::wire::{Answer, Command, Records, Refusal, Start};
-use deciban_station::{Indicator, Run, Source, Station};
+use deciban_station::{AnyState, Indicator, Run, Source, Station};
 use embedded_storage::nor_flash::NorFlash;
 pub use flash::*;
 
@@ -28,6 +28,14 @@ pub const SETUP: Setup = Setup {
     max_invalid: 0,
     limits: None,
 };
+
+/// A run as a station holds it.
+pub type AnyRun = Run<AnyState>;
+
+/// The results of a pass/fail run.
+pub fn counts(run: &AnyRun) -> Counts {
+    run.progress.counts.pass_fail().unwrap()
+}
 
 /// Bits that depend only on the seed (xorshift64*).
 pub struct Random(pub u64);
@@ -68,7 +76,7 @@ pub fn start(
 }
 
 /// The past runs and the current one.
-pub fn all_runs(station: &mut Station<'_, impl NorFlash, impl Indicator>) -> Vec<Run> {
+pub fn all_runs(station: &mut Station<'_, impl NorFlash, impl Indicator>) -> Vec<AnyRun> {
     let (mut runs, mut from) = (Vec::new(), 0);
     while let Ok(Answer::Record(Some((sequence, run)))) =
         station.execute(&Command::Recall { records: Records::History, from })

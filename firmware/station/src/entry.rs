@@ -1,0 +1,42 @@
+//! What a run is made of.
+
+use deciban::sequential::{Outcome, Results};
+use deciban::{Error, Interval};
+
+/// One reading of a sensor, or one row of a log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// The result of one unit.
+    Single(Outcome),
+    /// A reading that is neither a pass nor a failure.
+    Invalid,
+    /// Results whose order is unknown.
+    #[allow(missing_docs)]
+    Batch { passes: u64, failures: u64 },
+}
+
+impl Entry {
+    /// A measurement passes within its limits or on them.
+    pub fn from_measurement(value: f64, limits: Interval) -> Self {
+        match (value.is_finite(), limits.contains(value)) {
+            (false, _) => Self::Invalid,
+            (true, true) => Self::Single(Outcome::Pass),
+            (true, false) => Self::Single(Outcome::Fail),
+        }
+    }
+}
+
+impl TryFrom<Entry> for Results {
+    type Error = Error;
+
+    #[inline]
+    fn try_from(entry: Entry) -> Result<Self, Error> {
+        match entry {
+            Entry::Single(outcome) => Ok(Self::Single(outcome)),
+            Entry::Batch { passes, failures } => Ok(Self::Batch { passes, failures }),
+            Entry::Invalid => {
+                Err(Error::Invalid { what: "a result", must_be: "a pass or a failure" })
+            }
+        }
+    }
+}
