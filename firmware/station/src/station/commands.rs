@@ -4,7 +4,6 @@ use deciban::sequential::Verdict;
 use embedded_storage::nor_flash::NorFlash;
 
 use super::Station;
-use crate::store::Image;
 use crate::wire::{Answer, Command, Records, Refusal, Start, Stop, unpack};
 use crate::{AnyState, Ending, Entry, Indicator, Run, Source};
 
@@ -16,10 +15,7 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
             Command::Weigh => {
                 return Ok(Answer::Evidence(self.evidence().map(|found| found.ln_bf10())));
             }
-            Command::Recall { records, from } => {
-                let ring = if records == Records::Journal { &self.journal } else { &self.history };
-                return Ok(Answer::Record(ring.since(from).next()));
-            }
+            Command::Recall { records, from } => return Ok(self.recall(records, from)),
             Command::Limits => {
                 return Ok(Answer::Limits(
                     self.tally.as_ref().and_then(|tally| tally.test().limits()),
@@ -43,7 +39,13 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         Ok(Answer::Done)
     }
 
-    #[inline(never)] // Keeps its copies of the plan off the stack of the other commands.
+    #[inline(never)] // As for `start`.
+    fn recall(&self, records: Records, from: u32) -> Answer<AnyState> {
+        let ring = if records == Records::Journal { &self.journal } else { &self.history };
+        Answer::Record(ring.since(from).next())
+    }
+
+    #[inline(never)] // Keeps its copies of runs off the stack of the other commands.
     fn start(&mut self, start: &Start) -> Result<(), Refusal> {
         let Start { run: number, ref lot, image, source, retest } = *start;
         let is_repeat = |run: &Run<_>| {
@@ -63,13 +65,14 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         if attempts.is_some() && !retest {
             return Err(Refusal::TestedBefore);
         }
-        let Image { hash: plan, tally } = self.store.open_image(image)?;
-        if source == Source::Sensor {
-            tally.test().check_sensor(self.sensor)?;
+        let plan = self.open_plan(image, source)?;
+        let progress = self.check_plan(None).ok_or(Refusal::BadPlan)?;
+        if let Err(refusal) = self.archive() {
+            self.tally = None;
+            self.indicator.show(Some(Verdict::Fault));
+            return Err(refusal);
         }
-        self.archive().inspect_err(|_| self.indicator.show(Some(Verdict::Fault)))?;
         self.has_been_idle = false;
-        let progress = self.tally.insert(tally).progress();
         self.run = Some(Run {
             number,
             lot: lot.clone(),

@@ -9,7 +9,7 @@ use embedded_storage::nor_flash::NorFlash;
 use crate::any_test::AnyTest;
 use crate::log::info;
 use crate::sensor::{Kind, Sensor};
-use crate::store::{Found, Ring, Store};
+use crate::store::{Found, Image, Ring, Store};
 use crate::wire::{Refusal, Status};
 use crate::{AnyState, Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
 
@@ -96,10 +96,35 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
         Status { run: self.run.clone(), saved: self.saved.entries }
     }
 
+    /// Takes the plan from flash, and returns its hash. [`Self::check_plan`] has to follow.
+    ///
+    /// The check works out Bayes factors, so the copies of the plan made here must be off the stack.
+    #[inline(never)]
+    fn open_plan(&mut self, image: u32, source: Source) -> Result<u32, Refusal> {
+        let Image { hash, tally } = self.store.open_image(image).ok_or(Refusal::NoSuchImage)?;
+        if source == Source::Sensor {
+            tally.test().check_sensor(self.sensor)?;
+        }
+        self.tally = Some(tally);
+        Ok(hash)
+    }
+
+    /// Checks the plan and takes its test to `progress`, or to its beginning. Drops an unsound plan.
+    fn check_plan(&mut self, progress: Option<Progress<AnyState>>) -> Option<Progress<AnyState>> {
+        let tally = self.tally.as_mut()?;
+        let progress = progress.unwrap_or_else(|| tally.progress());
+        if tally.resume(progress).is_err() {
+            self.tally = None;
+        }
+        self.tally.as_ref().map(Tally::progress)
+    }
+
     fn resume(&mut self) {
+        let Some(Run { image, source, progress, .. }) = self.run else { return };
+        if self.open_plan(image, source).is_ok() {
+            self.check_plan(Some(progress));
+        }
         let Some(run) = &mut self.run else { return };
-        self.tally = self.store.open_image(run.image).ok().map(|image| image.tally);
-        self.tally.take_if(|tally| tally.resume(run.progress).is_err());
         match (run.progress.ending, &self.tally, run.source) {
             (None, None, _) => run.progress.ending = Some(Ending::Damaged),
             (None, Some(_), Source::Sensor) => {

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use super::Store;
 use super::area::{Area, ERASED};
 use crate::any_test::AnyTest;
-use crate::wire::Refusal;
 use crate::{CRC, Tally};
 
 /// An image is sent in pieces of this size.
@@ -33,6 +32,7 @@ pub struct Setup {
 
 /// The number of the variant is the image's format. A new kind of test is a new last variant.
 #[derive(Serialize, Deserialize)]
+#[allow(clippy::large_enum_variant)] // There is no heap, and only ever one header.
 enum Header {
     /// An emulator's flash starts as zeros.
     Blank,
@@ -44,10 +44,11 @@ enum Header {
     },
 }
 
-/// An image that has passed its checks, with a test that has not begun.
+/// An image whose checksum is right.
 pub struct Image<'a, F> {
     /// The hash of the plan file.
     pub hash: u32,
+    /// Its plan is checked by [`Tally::resume`], which has to come first.
     pub tally: Tally<AnyTest<'a, F>>,
 }
 
@@ -122,11 +123,10 @@ impl<F: NorFlash> Store<F> {
         Some(())
     }
 
-    /// The image in flash, if it has this checksum and a sound plan.
-    #[inline(never)] // Keeps its copies of the plan off the caller's stack.
-    pub(crate) fn open_image(&self, checksum: u32) -> Result<Image<'_, F>, Refusal> {
-        match self.read_header(checksum).ok_or(Refusal::NoSuchImage)? {
-            Header::Blank => Err(Refusal::NoSuchImage),
+    /// The image in flash, if it has this checksum.
+    pub(crate) fn open_image(&self, checksum: u32) -> Option<Image<'_, F>> {
+        match self.read_header(checksum)? {
+            Header::Blank => None,
             Header::PassFail {
                 setup: Setup { hash, plan, max_invalid, limits },
                 unit,
@@ -135,9 +135,8 @@ impl<F: NorFlash> Store<F> {
             } => {
                 let edges = StoredEdges { blocks: self.blocks(), count: edges.into() };
                 let chart = Chart { schedule: plan.schedule, unit, rows, edges };
-                let monitor =
-                    Monitor::new(ChartedPlan { plan, chart }).or(Err(Refusal::BadPlan))?;
-                Ok(Image {
+                let monitor = Monitor::unstarted(ChartedPlan { plan, chart });
+                Some(Image {
                     hash,
                     tally: Tally::new(AnyTest::PassFail { monitor, limits }, max_invalid),
                 })

@@ -3,7 +3,7 @@
 use embedded_io::{Read, ReadReady, Write};
 use embedded_storage::nor_flash::NorFlash;
 
-use super::{Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Refusal, Reply, encode};
+use super::{Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Refusal, Reply, encode};
 use crate::log::info;
 use crate::{AnyState, Indicator, Station};
 
@@ -27,31 +27,32 @@ impl Server {
             if !uart.read_ready()? || uart.read(&mut byte)? == 0 {
                 break;
             }
-            if let Some(reply) = self.reader.push(byte[0]).and_then(|frame| answer(station, frame))
-            {
-                return send(&reply, uart);
-            }
+            let Some(payload) = self.reader.push(byte[0]) else { continue };
+            let Ok((Header { protocol, sequence }, rest)) = postcard::take_from_bytes(payload)
+            else {
+                continue;
+            };
+            let result = match postcard::take_from_bytes::<Command<'_>>(rest) {
+                Ok((command, [])) if protocol == PROTOCOL => station.execute(&command),
+                _ => Err(Refusal::Unreadable),
+            };
+            return reply(station, sequence, result, uart);
         }
         Ok(())
     }
 }
 
-fn answer(
-    station: &mut Station<'_, impl NorFlash, impl Indicator>,
-    payload: &[u8],
-) -> Option<(Header, Reply<AnyState>)> {
-    let (Header { protocol, sequence }, rest) = postcard::take_from_bytes(payload).ok()?;
-    let result = match postcard::take_from_bytes::<Command<'_>>(rest) {
-        Ok((command, [])) if protocol == PROTOCOL => station.execute(&command),
-        _ => Err(Refusal::Unreadable),
-    };
+#[inline(never)] // Keeps its buffers off the stack while a command works out a Bayes factor.
+fn reply<U: Write>(
+    station: &Station<'_, impl NorFlash, impl Indicator>,
+    sequence: u16,
+    result: Result<Answer<AnyState>, Refusal>,
+    uart: &mut U,
+) -> Result<(), U::Error> {
     if let Err(refusal) = result {
         info!("refused request {}: {}", sequence, refusal);
     }
-    Some((Header { protocol: PROTOCOL, sequence }, Reply { result, status: station.status() }))
-}
-
-#[inline(never)]
-fn send<U: Write>(reply: &(Header, Reply<AnyState>), uart: &mut U) -> Result<(), U::Error> {
-    uart.write_all(encode(reply, &mut [0; MAX_FRAME]).unwrap_or_default())
+    let reply =
+        (Header { protocol: PROTOCOL, sequence }, Reply { result, status: station.status() });
+    uart.write_all(encode(&reply, &mut [0; MAX_FRAME]).unwrap_or_default())
 }
