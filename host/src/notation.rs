@@ -3,10 +3,16 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use deciban::{Family, Hypothesis, Interval, Region};
 
+use crate::excerpt::Excerpt;
 use crate::format::exact;
 
 /// A number that may be infinite, or end in `%` or `ppm`.
 pub fn extended(text: &str) -> Result<f64> {
+    scaled(text, 0)
+}
+
+/// The same, times 10 to the `power`.
+pub(crate) fn scaled(text: &str, power: i32) -> Result<f64> {
     let typed = text.trim().replace('\u{2212}', "-").to_lowercase();
     let (digits, shift) = match (typed.strip_suffix('%'), typed.strip_suffix("ppm")) {
         (Some(digits), _) => (digits.trim_end(), 2),
@@ -16,8 +22,8 @@ pub fn extended(text: &str) -> Result<f64> {
     // Moving the exponent gives the float nearest to what was typed; dividing may not.
     let (mantissa, exponent) = digits.split_once('e').unwrap_or((digits, "0"));
     let parsed = match exponent.parse::<i64>() {
-        Ok(exponent) if shift > 0 => {
-            format!("{mantissa}e{}", exponent.saturating_sub(shift)).parse()
+        Ok(exponent) if shift != power && !mantissa.ends_with(char::is_alphabetic) => {
+            format!("{mantissa}e{}", exponent.saturating_add((power - shift).into())).parse()
         }
         _ => digits.parse::<f64>(),
     };
@@ -25,13 +31,13 @@ pub fn extended(text: &str) -> Result<f64> {
     parsed
         .ok()
         .filter(|value| !value.is_nan())
-        .with_context(|| format!("{text:?} is not a number{hint}"))
+        .with_context(|| format!("{} is not a number{hint}", Excerpt::of(text)))
 }
 
 /// A finite number.
 pub fn number(text: &str) -> Result<f64> {
     let value = extended(text)?;
-    ensure!(value.is_finite(), "{text:?} is not a finite number");
+    ensure!(value.is_finite(), "{} is not a finite number", Excerpt::of(text));
     Ok(value)
 }
 
@@ -53,7 +59,7 @@ pub fn count(text: &str) -> Result<u64> {
         format!("{integer}{fraction}").parse::<u64>().ok()?.checked_mul(10u64.checked_pow(zeros)?)
     };
     (text.parse().ok().or_else(whole))
-        .with_context(|| format!("{text:?} is not a whole number from 0 to 2^64 - 1"))
+        .with_context(|| format!("{} is not a whole number from 0 to 2^64 - 1", Excerpt::of(text)))
 }
 
 /// Two numbers with a comma between them.
@@ -66,9 +72,14 @@ pub fn interval(text: &str) -> Result<Interval> {
 }
 
 fn numbers(text: &str) -> Result<Vec<f64>> {
+    items(text).iter().map(|item| extended(item)).collect()
+}
+
+/// The items of a list, with decimal points.
+pub(crate) fn items(text: &str) -> Vec<String> {
     // Spreadsheets that use the decimal comma separate arguments by semicolons.
     let list = if text.contains(';') { text.replace(',', ".") } else { text.to_owned() };
-    list.split([',', ';']).map(extended).collect()
+    list.split([',', ';']).map(String::from).collect()
 }
 
 /// A hypothesis such as `0.5` or `cauchy(0,0.707) in [0,inf]`.

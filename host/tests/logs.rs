@@ -102,9 +102,6 @@ fn what_is_unclear_is_refused_with_its_place() {
         ("--failures 1 --trials 2", "3,1\n", "more than the 1 trials"),
         ("--failures 1 --trials 2", "2,50\n", "--batch 50"),
         ("--failures 1 --trials 2", "0,1\n2,27\n", "vary in size (1, 27)"),
-        ("--column 2", "A1 FAIL: open\nA2 PASS\nA3 PASS\n", "line 1"),
-        ("", "FAIL (open)\nFAIL (short)\npass\npass\npass\n", "line 1"),
-        ("--column 2", "A1,FAILED-OPEN\nA2,pass\n", "line 1"),
         ("--column 2", "fail\n2,pass\n3,pass\n", "line 1"),
         ("--within 73,75", ">99.9\n74\n74\n", "line 1"),
         ("--column result", "id,result,note\n1,pass,\"\n2,fail,x\n3,pass,\"\n4,pass,x\n", "stray"),
@@ -116,6 +113,21 @@ fn what_is_unclear_is_refused_with_its_place() {
         folder.write("log", contents).refuses(&format!("run plan.toml log {options}"), cause);
     }
     folder.refuses("run plan.toml absent", "cannot read absent");
+}
+
+#[test]
+fn a_failure_with_details_counts_even_on_the_first_line() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    let cases = [
+        ("", "FAIL (open)\nFAIL (short)\npass\npass\npass\n", ("reject", 2, 2)),
+        ("--column 2", "A1,FAILED-OPEN\nA2,pass\n", ("undecided", 2, 1)),
+        ("--column 2", "A1 FAIL: open\nA2 PASS\nA3 PASS\n", ("undecided", 3, 1)),
+        ("--fail scrap", "Scrap (dent)\nNG\npass\n", ("reject", 2, 2)),
+    ];
+    for (options, contents, expected) in cases {
+        let run = folder.write("log", contents).json(&format!("run plan.toml log {options}"));
+        assert_eq!(stop(&run), expected, "{contents}");
+    }
 }
 
 #[test]

@@ -44,7 +44,10 @@ fn check(command: &str) {
     folder.write("sleep.csv", "before,after\n0.7,1.9\n-1.6,0.8\n-0.2,1.1\n-1.2,0.1\n3.4,4.4\n");
     folder.write("people.csv", "height,weight,sex\n170,65,f\n182,80,m\n165,61,f\n177,84,m\n");
     folder
-        .write("results.csv", "unit,result\n".to_owned() + &"1,pass\n".repeat(60))
+        .write(
+            "results.csv",
+            (1..=60).fold("unit,result\n".to_owned(), |log, n| log + &format!("{n},pass\n")),
+        )
         .write("results.txt", "0\n".repeat(60));
     folder.write("studies.csv", "test,t,n\nttest,2.3,23\n");
     folder

@@ -1,13 +1,11 @@
 //! Feeding a test from a file, and saying what was read.
 
-use std::path::Path;
-
 use anyhow::{Context, Result, ensure};
 use deciban::Classical;
 
 use super::{Accumulator, Data, History, Origin};
 use crate::format::{counted, exact, significant};
-use crate::input::{Layout, Observations};
+use crate::input::Observations;
 
 /// The medians change with each row, so a history of Levene's test takes quadratic time.
 const MAX_SPREAD_HISTORY: u64 = 5_000;
@@ -16,11 +14,9 @@ impl Accumulator {
     /// Feeds in a whole file.
     pub fn read(
         mut self,
-        path: &Path,
-        layout: Layout<'_>,
+        mut file: Observations<'_>,
         mut history: Option<&mut History>,
     ) -> Result<(Data, Origin)> {
-        let mut file = Observations::open(path, layout)?;
         while let Some(observation) = file.read()? {
             self.add(observation).map_err(|cause| file.error(cause))?;
             if let Some(history) = &mut history {
@@ -32,6 +28,9 @@ impl Accumulator {
                 );
                 history.record(total, self.data(file.is_reversed()))?;
             }
+        }
+        if !matches!(self, Self::Correlation(_)) {
+            file.require_one_unit()?;
         }
         let ((mut n, mut n2), [mut x, mut y]) = (self.sizes(), file.names());
         if let Some(n2) = n2.as_mut().filter(|_| file.is_reversed()) {
@@ -55,6 +54,7 @@ impl Accumulator {
         let origin =
             Origin::new(format!("{what}: {name} = {}, {size}{gaps}", significant(statistic, 5)));
         let mut origin = origin.with(name, statistic).with("n", n).with("missing", file.missing());
+        origin.lines = Some(file.account());
         if let Self::PairedVariances { pairs, .. } = &self {
             origin.variance_test = Some(pairs.test()?);
         }

@@ -3,6 +3,7 @@
 mod cautions;
 mod data;
 mod from_file;
+mod from_log;
 mod history;
 mod priors;
 mod raw;
@@ -13,6 +14,7 @@ mod text;
 use anyhow::Result;
 pub use data::Data;
 use deciban::{Evidence, Favoured, Hypothesis, Interval, Region, Summary, Tail, VarianceTest};
+pub use from_log::count_log;
 pub use history::{History, HistoryArgs, threshold_reached};
 pub use priors::{Hypotheses, PriorArgs, Scale, Side};
 pub use raw::Accumulator;
@@ -20,6 +22,7 @@ pub use robustness::Robustness;
 use serde::Serialize;
 pub use tails::Tails;
 
+use crate::input::Account;
 use crate::notation::{self, write_hypothesis};
 
 #[derive(clap::Args, Clone, Copy)]
@@ -44,6 +47,9 @@ pub struct Origin {
     pub description: String,
     #[serde(flatten)]
     pub figures: serde_json::Map<String, serde_json::Value>,
+    /// What became of each line, if the data came from a file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lines: Option<Account>,
     #[serde(skip)]
     pub variance_test: Option<VarianceTest>,
 }

@@ -97,7 +97,9 @@ impl Analysis {
         let (level, [h0, h1]) = (stated_rate(self.level), self.claims());
         let Interval { lower, upper } = self.confidence_interval;
         let (estimate_digits, confidence) = interval(lower, upper);
-        let mut rows = vec![row!["Data", self.origin.description], row!["H0", h0], row!["H1", h1]];
+        let mut rows = vec![row!["Data", self.origin.description]];
+        rows.extend(self.origin.lines.iter().map(|lines| row!["File", lines.sentence("row")]));
+        rows.extend([row!["H0", h0], row!["H1", h1]]);
         rows.extend(self.reading.rows());
         rows.push(row!["Under H1", self.posterior_summary()]);
         rows.push(row![

@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use deciban::Binomial;
 use deciban::sequential::Outcome;
-use deciban_station::Entry;
 
-use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin};
-use crate::format::counted;
-use crate::input::{Log, LogArgs, ResultArgs};
+use super::reading::{ResultArgs, SelectionArgs};
+use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin, count_log};
+use crate::input::{Criterion, Input, Log, LogRequest};
 use crate::notation;
 
 /// The Bayes factor for a rate, from successes in trials or from a pass/fail log
@@ -36,8 +35,16 @@ pub struct Args {
     /// Which results of a log the rate is about
     #[arg(long, default_value = "passes", conflicts_with = "successes")]
     count: Counted,
+    /// The columns of counts are running totals
+    #[arg(long, requires = "file", requires = "successes")]
+    cumulative: bool,
+    /// Only the rows of this lot, in a log that names lots
+    #[arg(long, value_name = "NAME", requires = "file")]
+    lot: Option<String>,
     #[command(flatten)]
     results: ResultArgs,
+    #[command(flatten)]
+    selection: SelectionArgs,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
     #[command(flatten)]
@@ -59,54 +66,26 @@ pub fn run(args: &Args) -> Result<Analysis> {
     };
     let (successes, trials) =
         (count("successes", &args.successes)?, count("trials", &args.trials)?);
-    analyse(successes, trials, Origin::new(format!("{successes} of {trials}")), args)
+    let origin = Origin::new(format!("{successes} of {trials}"));
+    let origin = origin.with("successes", successes).with("trials", trials);
+    Analysis::new(Data::Binomial(Binomial::new(successes, trials)?), origin, &args.analysis)
 }
 
 fn from_log(path: &Path, args: &Args) -> Result<Analysis> {
-    let column = |name: &Option<String>| name.as_deref().map(str::parse).transpose();
+    let mut request = LogRequest { lot: args.lot.clone(), ..args.results.request() };
     // A log of batches has a column that is counted, which it calls failures.
-    let layout = LogArgs {
-        results: args.results.clone(),
-        failures: column(&args.successes)?,
-        trials: column(&args.trials)?,
-    };
-    let (success, noun) = match (&args.successes, args.count) {
-        (Some(_), _) => (Outcome::Fail, "successes"),
+    let (success, noun) = match (args.successes.as_ref().zip(args.trials.as_ref()), args.count) {
+        (Some((successes, trials)), _) => {
+            let (failures, trials, cumulative) =
+                (successes.parse()?, trials.parse()?, args.cumulative);
+            request.criterion = Criterion::Counts { failures, trials, cumulative };
+            (Outcome::Fail, "successes")
+        }
         (None, Counted::Failures) => (Outcome::Fail, "failures"),
         (None, Counted::Passes) => (Outcome::Pass, "passes"),
     };
-    let mut log = Log::open(path, &layout)?;
+    let log = Log::open(Input::open(path)?, &request, &args.selection.get())?;
     let mut sequential = args.history.start(&args.analysis.priors)?;
-    let (mut successes, mut trials, mut missing) = (0, 0u64, 0);
-    while let Some(entry) = log.read()? {
-        let (more_successes, more_trials) = match entry {
-            Entry::Single(outcome) => (u64::from(outcome == success), 1),
-            Entry::Batch { passes, failures } => (failures, passes + failures),
-            Entry::Invalid => {
-                missing += 1;
-                continue;
-            }
-        };
-        trials = trials
-            .checked_add(more_trials)
-            .ok_or_else(|| log.error("the trials add up to more than 2^64"))?;
-        successes += more_successes;
-        if let Some(history) = &mut sequential {
-            history.record(trials, Binomial::new(successes, trials).map(Data::Binomial))?;
-        }
-    }
-    ensure!(trials > 0, "{} has no valid results", path.display());
-    let gaps = if missing > 0 {
-        format!("; {} had no result", counted(missing, "row"))
-    } else {
-        String::new()
-    };
-    let origin =
-        Origin::new(format!("{successes} {noun} of {trials}{gaps}")).with("missing", missing);
-    Ok(Analysis { sequential, ..analyse(successes, trials, origin, args)? })
-}
-
-fn analyse(successes: u64, trials: u64, origin: Origin, args: &Args) -> Result<Analysis> {
-    let data = Data::Binomial(Binomial::new(successes, trials)?);
-    Analysis::new(data, origin.with("successes", successes).with("trials", trials), &args.analysis)
+    let (data, origin) = count_log(log, success, noun, sequential.as_mut())?;
+    Ok(Analysis { sequential, ..Analysis::new(data, origin, &args.analysis)? })
 }

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use deciban::{PairedVariances, Pairs, Sample};
 
+use super::reading::SelectionArgs;
 use crate::analysis::{Accumulator, Analysis, AnalysisArgs, HistoryArgs};
-use crate::input::{Column, Layout};
+use crate::input::{Arrangement, Column, Input, Observations};
 
 #[derive(clap::Args, Default)]
 #[group(id = "measurements")]
@@ -21,6 +22,8 @@ pub struct FileArgs {
     /// The column of the second
     #[arg(long, value_name = "COL", requires = "file")]
     pub y: Option<Column>,
+    #[command(flatten)]
+    pub selection: SelectionArgs,
 }
 
 /// Which test to make of a file's columns.
@@ -39,20 +42,20 @@ impl FileArgs {
         history: &HistoryArgs,
         args: &AnalysisArgs,
     ) -> Result<Analysis> {
-        let (accumulator, layout) = self.prepare(test)?;
         let mut sequential = history.start(&args.priors)?;
-        let (data, origin) = accumulator.read(self.path()?, layout, sequential.as_mut())?;
+        let (accumulator, file) = self.open(test)?;
+        let (data, origin) = accumulator.read(file, sequential.as_mut())?;
         Ok(Analysis { sequential, ..Analysis::new(data, origin, args)? })
     }
 
-    pub fn path(&self) -> Result<&PathBuf> {
+    fn path(&self) -> Result<&PathBuf> {
         self.file
             .as_ref()
             .context("give a FILE of measurements, or the test's statistic and sample size")
     }
 
-    pub fn prepare<'a>(&'a self, test: Test<'a>) -> Result<(Accumulator, Layout<'a>)> {
-        self.path()?;
+    pub fn open<'a>(&'a self, test: Test<'a>) -> Result<(Accumulator, Observations<'a>)> {
+        let path = self.path()?;
         let x = self.x.as_ref().context("--x is missing")?;
         let (paired, group) = match test {
             Test::Means { paired, group, .. } | Test::Variances { paired, group } => {
@@ -60,29 +63,32 @@ impl FileArgs {
             }
             Test::Correlation | Test::ClassicPairedVariances => (true, None),
         };
-        let layout = match (&self.y, group, paired) {
-            (Some(y), None, true) => Layout::Paired(x, y),
-            (Some(y), None, false) => Layout::SideBySide(x, y),
-            (None, Some(group), false) => Layout::Grouped(x, group),
-            (None, None, false) if matches!(test, Test::Means { .. }) => Layout::One(x),
+        let arrangement = match (&self.y, group, paired) {
+            (Some(y), None, true) => Arrangement::Paired(x, y),
+            (Some(y), None, false) => Arrangement::SideBySide(x, y),
+            (None, Some(group), false) => Arrangement::Grouped(x, group),
+            (None, None, false) if matches!(test, Test::Means { .. }) => Arrangement::One(x),
             (None, None, _) => bail!("--y is missing"),
             (_, Some(_), _) => bail!("--group goes with --x alone, and its groups are independent"),
         };
-        let accumulator = match (test, layout) {
-            (Test::Means { mu, .. }, Layout::One(_)) => {
+        let accumulator = match (test, arrangement) {
+            (Test::Means { mu, .. }, Arrangement::One(_)) => {
                 Accumulator::OneMean { sample: Sample::new(), mu }
             }
-            (Test::Means { mu, .. }, Layout::Paired(..)) => {
+            (Test::Means { mu, .. }, Arrangement::Paired(..)) => {
                 Accumulator::PairedMeans { pairs: Pairs::new(), mu }
             }
             (Test::Means { mu, .. }, _) => Accumulator::TwoMeans { groups: [Sample::new(); 2], mu },
             (Test::Correlation, _) => Accumulator::Correlation(Pairs::new()),
-            (_, Layout::Paired(..)) => Accumulator::PairedVariances {
+            (_, Arrangement::Paired(..)) => Accumulator::PairedVariances {
                 pairs: PairedVariances::new(),
                 classic: matches!(test, Test::ClassicPairedVariances),
             },
             _ => Accumulator::TwoVariances(Default::default()),
         };
-        Ok((accumulator, layout))
+        Ok((
+            accumulator,
+            Observations::open(Input::open(path)?, arrangement, &self.selection.get())?,
+        ))
     }
 }

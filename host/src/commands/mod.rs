@@ -6,8 +6,10 @@ mod compare;
 mod correlation;
 mod illustrated;
 mod measurements;
+mod messages;
 mod normal;
 mod plan;
+mod reading;
 mod run;
 mod simulate;
 mod ttest;
@@ -21,6 +23,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use serde::Serialize;
 
 use self::illustrated::Illustrated;
+use self::messages::{tell, with_flags};
 use crate::analysis::Analysis;
 use crate::inspection::RunSummary;
 
@@ -111,7 +114,7 @@ pub fn main() -> ExitCode {
             .downcast_ref::<io::Error>()
             .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe)
         {
-            eprintln!("error: {error:#}");
+            tell(with_flags(&format!("error: {error:#}")));
         }
         BAD_INPUT
     }))

@@ -1,34 +1,26 @@
 //! A decision table, as `deciban plan` prints it.
 
-use std::path::Path;
-
-use anyhow::Result;
-
-use super::header::Column;
-use super::numbers::{Numbers, looks_numeric};
-use super::table::Table;
+use super::{Column, Holds, Input, Result, Selection, Table, Wanted};
 use crate::design::{MAX_ROWS, TableRow};
 
-/// Reads the columns `failures`, `accept_from` and `reject_until`. A dash is an empty cell.
-pub fn read_decisions(path: &Path) -> Result<Vec<TableRow>> {
-    let mut table = Table::open(path)?;
+/// Reads the columns `failures`, `accept_from` and `reject_until`. A dash or NA is an empty cell.
+pub fn read_decisions(input: Input, selection: &Selection) -> Result<Vec<TableRow>> {
     let names = ["failures", "accept_from", "reject_until"].map(|name| Column::Name(name.into()));
-    let columns @ [failures, accept_from, reject_until] =
-        table.select(names.each_ref(), looks_numeric)?;
-    let numbers = Numbers::of(&table, &columns)?;
+    let wanted = Wanted::new(Holds::Records, names.into(), Vec::new(), selection);
+    let mut table = Table::open(input, wanted, selection)?;
     let mut rows = Vec::new();
     while rows.len() as u64 <= MAX_ROWS && table.advance()? {
-        let count = |column| {
-            numbers.count(&table.row().text(column)).map_err(|cause| table.error_at(column, cause))
+        let cell = |index| table.row().text(table.value_column(index));
+        let count = |index| {
+            let count = table.numbers().count(&cell(index));
+            count.map_err(|cause| table.error_at(table.value_column(index), cause))
         };
-        let entry = |column| match &*table.row().text(column) {
-            "" | "-" | "\u{2013}" | "\u{2014}" => Ok(None),
-            _ => count(column).map(Some),
-        };
+        let entry =
+            |index| (!table.wanted.missing.has(&cell(index))).then(|| count(index)).transpose();
         rows.push(TableRow {
-            failures: count(failures)?,
-            accept_from: entry(accept_from)?,
-            reject_until: entry(reject_until)?,
+            failures: count(0)?,
+            accept_from: entry(1)?,
+            reject_until: entry(2)?,
         });
     }
     Ok(rows)

@@ -1,32 +1,37 @@
-//! Files as people save them.
+//! From a file or an instrument to units, with every line accounted for.
+//!
+//! Reading has three steps. A [`source`] gives rows with line numbers. A [`layout`] names the
+//! columns, and a [`Table`] gives the rows of data under it. A [`Selection`] turns those into units
+//! of a [`Log`] or into [`Observations`].
+//!
+//! A line is set aside only if it could not be a result. If it could, or if two readings of it
+//! differ, the input is refused with a [`ReadError`].
 
+mod account;
+mod cell;
 mod decisions;
-mod delimiter;
-mod header;
+mod error;
+mod layout;
 mod log;
-mod numbers;
+mod measurements;
 mod observations;
 mod row;
+mod selection;
+mod source;
 mod table;
-mod tokens;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-
-use anyhow::Result;
+pub use account::{Account, Aside, Used};
+pub use cell::{Limits, Mark, Numbers, is_not_available, looks_numeric};
 pub use decisions::read_decisions;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-pub use header::Column;
-pub use log::{Log, LogArgs, ResultArgs};
-pub use numbers::{Numbers, looks_numeric};
-pub use observations::{Layout, Observation, Observations};
+pub use error::{Cause, ReadError};
+pub use layout::{Holds, Wanted};
+pub use log::{Criterion, Judge, Log, LogRequest, Unit};
+pub use observations::{Arrangement, Observation, Observations};
 pub use row::Row;
+pub use selection::{Column, Filter, Selection, UnitKey};
+pub use source::{Input, open_text};
 pub use table::Table;
 
-/// A file, or standard input for `-`, as UTF-8 without a byte-order mark.
-pub fn open_text(path: &Path) -> Result<Box<dyn Read + Send>> {
-    let bytes: Box<dyn Read + Send> =
-        if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().strip_bom(true).utf8_passthru(true).build(bytes)))
-}
+pub use crate::excerpt::Excerpt;
+
+type Result<T, E = ReadError> = std::result::Result<T, E>;

@@ -1,64 +1,109 @@
-//! One row of a table.
+//! One row of cells.
 
 use std::borrow::Cow;
 
-use csv::ByteRecord;
+use itertools::Itertools;
 
-#[derive(Clone, Default)]
+use super::Excerpt;
+
+#[derive(Clone, Debug, Default)]
 pub struct Row {
+    /// The line on which it starts, counted from 1.
     pub line: u64,
-    pub(super) fields: ByteRecord,
+    /// How many more lines its quoted cells take.
+    pub(super) further_lines: u64,
+    /// Whether the input ends within its line.
+    pub(super) is_cut_off: bool,
+    /// How many of its cells were in quotes, if the first was.
+    pub(super) quoted_cells: usize,
+    /// The cells, each but the last followed by one byte that is no part of it.
+    bytes: Vec<u8>,
+    ends: Vec<usize>,
 }
 
 impl Row {
-    /// The cell without the spaces around it; empty if the row is shorter.
-    pub fn bytes(&self, column: usize) -> &[u8] {
-        self.fields.get(column).unwrap_or_default().trim_ascii()
+    /// Makes this an empty row that starts on `line`.
+    #[inline]
+    pub(super) fn start(&mut self, line: u64, is_cut_off: bool) {
+        (self.line, self.is_cut_off) = (line, is_cut_off);
+        (self.further_lines, self.quoted_cells) = (0, 0);
+        self.bytes.clear();
+        self.ends.clear();
     }
 
-    /// The cell as it was written.
+    pub(super) fn push(&mut self, cell: &[u8]) {
+        self.bytes.extend_from_slice(cell);
+        self.ends.push(self.bytes.len());
+        self.bytes.push(b',');
+    }
+
+    /// Fills an empty row from a line without quotes. Leaves it empty and says so if there are any.
+    #[inline]
+    pub(super) fn split(&mut self, line: &[u8], separator: u8) -> bool {
+        for (index, &byte) in line.iter().enumerate() {
+            if byte == separator {
+                self.ends.push(index);
+            } else if byte == b'"' {
+                self.ends.clear();
+                return false;
+            }
+        }
+        self.ends.push(line.len());
+        self.bytes.extend_from_slice(line);
+        true
+    }
+
+    /// The same row with an empty cell in front.
+    pub(super) fn shifted_right(&self) -> Self {
+        let mut row = Self { line: self.line, ..Self::default() };
+        row.push(b"");
+        (0..self.cell_count()).for_each(|column| row.push(self.raw(column)));
+        row
+    }
+
+    /// How many more lines than one it takes.
+    pub fn further_lines(&self) -> u64 {
+        self.further_lines
+    }
+
+    /// The cell as it was written; empty if the row is shorter.
+    #[inline]
     pub fn raw(&self, column: usize) -> &[u8] {
-        let cell = self.fields.get(column).unwrap_or_default();
-        cell.strip_suffix(b"\r").unwrap_or(cell)
+        let Some(&end) = self.ends.get(column) else { return &[] };
+        &self.bytes[column.checked_sub(1).map_or(0, |before| self.ends[before] + 1)..end]
     }
 
+    /// The cell without the spaces around it.
+    #[inline]
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        self.raw(column).trim_ascii()
+    }
+
+    #[inline]
     pub fn text(&self, column: usize) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.bytes(column))
+        let bytes = self.bytes(column);
+        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
     /// The number of cells, empty ones included.
+    #[inline]
     pub fn cell_count(&self) -> usize {
-        self.fields.len()
+        self.ends.len()
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    /// The cells up to the last one that is filled.
+    pub fn cells(&self) -> impl Iterator<Item = Cow<'_, str>> + Clone {
         (0..self.width()).map(|column| self.text(column))
     }
 
     /// The number of cells up to the last one that is filled.
+    #[inline]
     pub fn width(&self) -> usize {
-        (0..self.fields.len())
-            .rfind(|&column| !self.bytes(column).is_empty())
-            .map_or(0, |last| last + 1)
+        let is_filled = |&column: &usize| !self.bytes(column).is_empty();
+        (0..self.cell_count()).rfind(is_filled).map_or(0, |last| last + 1)
     }
 
-    /// A row of totals or means, as spreadsheets have under their data.
-    pub(super) fn is_summary(&self) -> bool {
-        const LABELS: &str = "total,totals,grand total,subtotal,sum,count,mean,average,avg,median,\
-                              sd,std,stdev,std dev,standard deviation,variance,min,minimum,max,maximum";
-        let label = self.bytes(0);
-        let label = label.strip_suffix(b":").unwrap_or(label);
-        label.first().is_some_and(u8::is_ascii_alphabetic)
-            && LABELS.split(',').any(|word| word.as_bytes().eq_ignore_ascii_case(label))
-    }
-
-    /// A line that starts with `#` and a space. `#12,pass` and `#N/A` are data.
-    pub(super) fn is_remark(&self) -> bool {
-        matches!(self.raw(0), [b'#'] | [b'#', b' ', ..])
-    }
-
-    /// The cells, for a message.
-    pub(super) fn quoted(&self) -> String {
-        format!("{:?}", self.cells().collect::<Vec<_>>().join(" "))
+    pub(super) fn excerpt(&self) -> Excerpt {
+        Excerpt::of(&self.cells().join(" "))
     }
 }

@@ -13,9 +13,10 @@ use rayon::prelude::*;
 
 use self::output::Writer;
 use self::row::{Evaluator, Schema};
-use super::BAD_INPUT;
+use super::reading::SelectionArgs;
+use super::{BAD_INPUT, tell};
 use crate::format::counted;
-use crate::input::{Row, Table};
+use crate::input::{Aside, Cause, Column, Holds, Input, ReadError, Row, Table, Used, Wanted};
 
 /// Rows that one thread takes at a time, and how many such chunks are in memory for each thread.
 const CHUNK_ROWS: usize = 512;
@@ -36,40 +37,48 @@ pub struct Args {
     /// Add the label, posterior probability, posterior median and interval, and p-value
     #[arg(long)]
     full: bool,
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 /// A row, and why it does not fit the header if it does not.
 #[derive(Default)]
 struct Pending {
     row: Row,
-    misfit: Option<anyhow::Error>,
+    misfit: Option<ReadError>,
 }
 
 pub fn run(args: &Args, json: bool) -> Result<u8> {
-    let mut table = Table::open(&args.file)?;
-    let schema = Schema::read(&mut table)?;
+    let selection = args.selection.get();
+    let wanted =
+        Wanted::new(Holds::Records, vec![Column::Name("test".into())], Vec::new(), &selection);
+    let mut table = Table::open(Input::open(&args.file)?, wanted, &selection)?;
+    let schema = Schema::of(&table)?;
     let writer = Writer::new(&schema, args.full, json);
     let mut stdout = io::stdout().lock();
     stdout.write_all(&writer.header())?;
 
     let capacity = CHUNK_ROWS * CHUNKS_PER_THREAD * rayon::current_num_threads();
     let (mut current, mut next) = (Vec::new(), Vec::new());
-    let (mut rows, mut bad_rows) = (0, 0);
+    let (mut used, mut bad_rows) = (Used::default(), 0);
     let progress = progress()?;
-    let mut reading = fill(&mut table, &mut current, capacity);
+    let mut reading = fill(&mut table, &mut current, capacity, &schema);
     while !current.is_empty() {
-        let evaluate = || {
-            current.par_chunks(CHUNK_ROWS).map(|chunk| evaluate(chunk, &schema, &writer)).collect()
-        };
-        let read_on = || fill(&mut table, &mut next, if reading.is_ok() { capacity } else { 0 });
-        let (read, results): (_, Vec<_>) = rayon::join(read_on, evaluate);
+        let mut results = Vec::new();
+        let read = rayon::in_place_scope(|scope| {
+            let chunks =
+                current.par_chunks(CHUNK_ROWS).map(|chunk| evaluate(chunk, &schema, &writer));
+            scope.spawn(|_| chunks.collect_into_vec(&mut results));
+            fill(&mut table, &mut next, if reading.is_ok() { capacity } else { 0 }, &schema)
+        });
         for (bytes, errors) in results {
             stdout.write_all(&bytes)?;
             bad_rows += errors;
         }
-        rows += current.len() as u64;
+        used.units += current.len() as u64;
+        used.parts += current.iter().map(|pending| pending.row.further_lines()).sum::<u64>();
         if progress.elapsed() > Duration::from_secs(1) {
-            progress.set_position(rows);
+            progress.set_position(used.units);
         }
         reading = reading.and(read);
         std::mem::swap(&mut current, &mut next);
@@ -77,30 +86,46 @@ pub fn run(args: &Args, json: bool) -> Result<u8> {
     progress.finish_and_clear();
     stdout.flush()?;
     reading?;
+    let account = table.account(used);
+    if account.filtered > 0 || account.set_aside.keys().any(|&kind| kind != Aside::Header) {
+        tell(format_args!("note: {}", account.sentence("test")));
+    }
     if bad_rows > 0 {
-        eprintln!(
-            "error: {bad_rows} of {} could not be tested; see their `error`",
-            counted(rows, "row")
-        );
+        let rows = counted(used.units, "row");
+        tell(format_args!("error: {bad_rows} of {rows} could not be tested; see their `error`"));
     }
     Ok(if bad_rows > 0 { BAD_INPUT } else { 0 })
 }
 
 /// Reads up to `capacity` rows into the buffers of those in `rows`.
-fn fill(table: &mut Table, rows: &mut Vec<Pending>, capacity: usize) -> Result<()> {
-    let mut filled = 0;
+fn fill(
+    table: &mut Table,
+    rows: &mut Vec<Pending>,
+    capacity: usize,
+    schema: &Schema,
+) -> Result<()> {
+    let (mut filled, mut section) = (0, table.section());
     let outcome = loop {
-        match if filled < capacity { table.advance_unchecked() } else { Ok(false) } {
-            Ok(true) => {}
+        let misfit = match if filled < capacity { table.advance() } else { Ok(false) } {
+            Ok(true) => None,
+            Err(error) if error.cause.is_about_width() => Some(error),
             end => break end,
+        };
+        if table.section() != section {
+            section = table.section();
+            if table.header().is_some_and(|header| header.cells().ne(schema.header.cells())) {
+                break Err(table.error(Cause::Refused(
+                    "the header has changed; give each table a file".into(),
+                )));
+            }
         }
         rows.resize_with(rows.len().max(filled + 1), Pending::default);
-        rows[filled].misfit = table.check_width().err();
+        rows[filled].misfit = misfit;
         table.swap_row(&mut rows[filled].row);
         filled += 1;
     };
     rows.truncate(filled);
-    outcome.map(drop)
+    Ok(outcome.map(drop)?)
 }
 
 /// The output for some rows, and how many of them were bad.

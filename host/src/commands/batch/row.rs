@@ -8,7 +8,7 @@ use deciban::{Binomial, Correlation, Evidence, Hypothesis, Summary};
 
 use crate::analysis::{Data, Hypotheses, Interpretation, PriorArgs, Side};
 use crate::commands::measurements::{FileArgs, Test};
-use crate::input::{Column, Numbers, Row, Table};
+use crate::input::{Column, Excerpt, Numbers, Row, Table};
 use crate::notation;
 
 /// The options that a column can stand for.
@@ -49,9 +49,7 @@ pub struct Schema {
 }
 
 impl Schema {
-    pub fn read(table: &mut Table) -> Result<Self> {
-        table.select([&Column::Name("test".into())], |_| false)?;
-        table.keep_summaries();
+    pub fn of(table: &Table) -> Result<Self> {
         let header = table.header().cloned().unwrap_or_default();
         let mut columns = [None; _];
         for (column, name) in header.cells().enumerate() {
@@ -60,9 +58,19 @@ impl Schema {
             {
                 let earlier = columns[field as usize].replace(column);
                 ensure!(earlier.is_none(), "{} has several columns named {name:?}", table.name());
+            } else if let Some(field) = Field::nearly(&name) {
+                // As an unknown column it would pass through, and the test would go without it.
+                bail!(
+                    "{}, line {}, column {}: {} is not quite the option {}; rename it",
+                    table.name(),
+                    header.line,
+                    column + 1,
+                    Excerpt::of(&name),
+                    field.name()
+                );
             }
         }
-        Ok(Self { header, columns, numbers: Numbers::of(table, &[])? })
+        Ok(Self { header, columns, numbers: table.numbers() })
     }
 }
 
@@ -100,7 +108,7 @@ impl<'a> Evaluator<'a> {
             h1: self.hypothesis(cells, Field::H1)?,
             side: cells.parse(Field::Side, |text| {
                 Side::from_str(text, true)
-                    .map_err(|_| anyhow!("{text:?} is neither greater nor less"))
+                    .map_err(|_| anyhow!("{} is neither greater nor less", Excerpt::of(text)))
             })?,
             scale: cells.parse(Field::Scale, |text| text.replace(',', ".").parse())?,
         };
@@ -130,7 +138,7 @@ impl<'a> Evaluator<'a> {
         }
         let parsed = cells.parse(field, |text| match text.contains('(') {
             true => notation::hypothesis(text),
-            false => cells.schema.numbers.number(text).map(Hypothesis::point),
+            false => Ok(Hypothesis::point(cells.schema.numbers.number(text)?)),
         })?;
         if let Some(hypothesis) = parsed {
             *recent = Some((bytes.to_vec(), hypothesis));
@@ -185,14 +193,16 @@ impl<'a> Cells<'a> {
             }
             "variances" => bail!("variances are either `paired` or `independent`"),
             other => bail!(
-                "the tests are binomial, normal, ttest, correlation and variances, not {other:?}"
+                "the tests are binomial, normal, ttest, correlation and variances, not {}",
+                Excerpt::of(other)
             ),
         };
         let file = self.parse(Field::File, |text| Ok(text.into()))?;
-        let file = FileArgs { file, x: column(Field::X)?, y: column(Field::Y)? };
+        let file =
+            FileArgs { file, x: column(Field::X)?, y: column(Field::Y)?, ..FileArgs::default() };
         ensure!(self.bytes(Field::File) != b"-", "a row cannot read standard input");
-        let (accumulator, layout) = file.prepare(test)?;
-        Ok(accumulator.read(file.path()?, layout, None)?.0)
+        let (accumulator, observations) = file.open(test)?;
+        Ok(accumulator.read(observations, None)?.0)
     }
 
     fn bytes(self, field: Field) -> &'a [u8] {
@@ -213,18 +223,18 @@ impl<'a> Cells<'a> {
     }
 
     fn number(self, field: Field) -> Result<Option<f64>> {
-        self.parse(field, |text| self.schema.numbers.number(text))
+        self.parse(field, |text| Ok(self.schema.numbers.number(text)?))
     }
 
     fn count(self, field: Field) -> Result<Option<u64>> {
-        self.parse(field, |text| self.schema.numbers.count(text))
+        self.parse(field, |text| Ok(self.schema.numbers.count(text)?))
     }
 
     fn flag(self, field: Field) -> Result<bool> {
         let flag = self.parse(field, |text| match text.to_lowercase().as_str() {
             "true" | "yes" | "1" => Ok(true),
             "false" | "no" | "0" => Ok(false),
-            _ => bail!("{text:?} is neither true nor false"),
+            _ => bail!("{} is neither true nor false", Excerpt::of(text)),
         });
         Ok(flag?.unwrap_or(false))
     }
@@ -237,6 +247,17 @@ impl<'a> Cells<'a> {
 }
 
 impl Field {
+    /// The option from which `name` differs only in punctuation or a plural.
+    fn nearly(name: &str) -> Option<Self> {
+        let bare = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let name = bare(name);
+        let is_meant = |field: &Self| {
+            let own = bare(&field.name());
+            own == name || own.len() > 3 && own.trim_end_matches('s') == name.trim_end_matches('s')
+        };
+        Self::value_variants().iter().copied().find(is_meant)
+    }
+
     fn name(self) -> String {
         self.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
     }

@@ -6,8 +6,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use deciban::Hypothesis;
 
 use crate::analysis::Side;
+use crate::commands::reading::SelectionArgs;
 use crate::design::{Batch, PlanRequest, Stage};
-use crate::input::read_decisions;
+use crate::input::{Input, read_decisions};
 use crate::notation;
 
 const ACCEPTANCE: &str = "Acceptance plan";
@@ -85,14 +86,18 @@ pub struct Flags {
     /// Stop for H0 at this Bayes factor in its favour; inf never does [default: 10]
     #[arg(long, value_name = "FACTOR", value_parser = notation::extended, help_heading = EVIDENCE)]
     bf01: Option<f64>,
+
+    #[command(flatten)]
+    selection: SelectionArgs,
 }
 
 impl Flags {
     pub fn request(&self) -> Result<PlanRequest> {
+        let read = |path| read_decisions(Input::open(path)?, &self.selection.get());
         macro_rules! request {
             ($($same:ident)*) => {
                 PlanRequest {
-                    table: self.table.as_deref().map(read_decisions).transpose()?,
+                    table: self.table.as_deref().map(read).transpose()?,
                     stages: self.stages.clone(),
                     $($same: self.$same),*
                 }

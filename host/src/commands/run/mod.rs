@@ -18,9 +18,10 @@ use deciban_station::{Entry, Run, Source};
 use self::board::{BoardArgs, LotArgs};
 use self::mirror::Mirror;
 use super::Report;
+use super::reading::{ResultArgs, SelectionArgs};
 use crate::device::Order;
 use crate::format::paragraph;
-use crate::input::{Log, LogArgs};
+use crate::input::{Cause, Column, Criterion, Input, Log};
 use crate::inspection::{Inspection, RunSummary};
 use crate::plan_file::PlanFile;
 
@@ -41,7 +42,19 @@ pub struct Args {
     #[arg(long)]
     trace: bool,
     #[command(flatten)]
-    log: LogArgs,
+    results: ResultArgs,
+    /// Each row is a batch, with its number of failures in this column
+    #[arg(long, value_name = "COL", requires = "trials",
+          conflicts_with_all = ["column", "pass", "fail", "within"])]
+    failures: Option<Column>,
+    /// The column with the size of each batch
+    #[arg(long, value_name = "COL", requires = "failures")]
+    trials: Option<Column>,
+    /// Both columns are running totals
+    #[arg(long, requires = "failures")]
+    cumulative: bool,
+    #[command(flatten)]
+    selection: SelectionArgs,
     #[command(flatten)]
     lot: LotArgs,
     #[command(flatten)]
@@ -57,9 +70,15 @@ pub struct Args {
 /// The host always counts. A board gets the same entries, and has to agree with it.
 pub fn run(args: &Args) -> Result<RunSummary> {
     let file = PlanFile::load(&args.plan)?;
-    let mut log = Log::open(&args.file, &args.log)?;
-    let mut inspection =
-        Inspection::new(file, args.log.results.within, args.lot.record.as_deref())?;
+    let mut request = args.results.request();
+    request.lot = args.lot.lot.as_ref().map(|lot| lot.to_string());
+    if let Some((failures, trials)) = args.failures.clone().zip(args.trials.clone()) {
+        request.criterion = Criterion::Counts { failures, trials, cumulative: args.cumulative };
+    }
+    let input = Input { is_live: !args.file.is_file(), ..Input::open(&args.file)? };
+    let mut log = Log::open(input, &request, &args.selection.get())?;
+    let limits = request.criterion.limits().map(|limits| limits.interval);
+    let mut inspection = Inspection::new(file, limits, args.lot.record.as_deref())?;
     let source = if args.pins { Source::Sensor } else { Source::Host };
     let mut mirror = match args.board.connect()? {
         Some(board) if args.resume => Some(Mirror::resume(board, &inspection)?),
@@ -99,10 +118,16 @@ pub fn run(args: &Args) -> Result<RunSummary> {
 
 #[inline]
 fn count_next(log: &mut Log, inspection: &mut Inspection) -> Result<Option<Entry>> {
-    let Some(entry) = log.read()? else { return Ok(None) };
-    inspection.take(entry).map_err(|cause| log.error(format!("{cause:#}")))?;
+    let Some(unit) = log.read()? else { return Ok(None) };
+    let entry = unit.entry;
+    inspection
+        .take(entry)
+        .map_err(|cause| log.error(&unit, Cause::Refused(format!("{cause:#}"))))?;
     if entry == Entry::Invalid && inspection.has_ended() {
-        eprintln!("note: {}", log.error("this invalid reading is one too many"));
+        eprintln!(
+            "note: {}",
+            log.error(&unit, Cause::Refused("this invalid reading is one too many".into()))
+        );
     }
     Ok(Some(entry))
 }

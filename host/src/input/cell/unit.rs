@@ -1,0 +1,279 @@
+//! Units of measurement in cells, headings and limits.
+
+use std::fmt;
+use std::str::FromStr;
+
+use anyhow::ensure;
+use deciban::Interval;
+
+use super::looks_numeric;
+use crate::format::exact;
+use crate::notation;
+
+/// The spellings of each unit that takes a prefix. The first names it.
+const BASES: [&[&str]; 22] = [
+    &["V", "v", "VDC", "VAC", "Vdc", "Vac", "volt"],
+    &["A", "ADC", "AAC", "amp", "ampere"],
+    &["ohm", "\u{3a9}", "\u{2126}"],
+    &["Hz", "hz", "HZ", "hertz"],
+    &["W", "watt"],
+    &["F", "farad"],
+    &["H", "henry"],
+    &["s", "sec", "second"],
+    &["m", "meter", "metre"],
+    &["g", "gram"],
+    &["N", "newton"],
+    &["L", "l", "liter", "litre"],
+    &["Pa", "pascal"],
+    &["J", "joule"],
+    &["K", "kelvin"],
+    &["Nm"],
+    &["bar"],
+    &["Ah"],
+    &["Wh"],
+    &["VA"],
+    &["Vpp"],
+    &["Vrms"],
+];
+
+/// The spellings of units that take none.
+const WITHOUT_PREFIX: [&[&str]; 9] = [
+    &["\u{b0}C", "\u{2103}", "degC", "C"],
+    &["\u{b0}F", "degF"],
+    &["in", "inch"],
+    &["dB"],
+    &["dBm"],
+    &["psi"],
+    &["rpm"],
+    &["min"],
+    &["h"],
+];
+
+const PREFIXES: [(&[&str], i32); 8] = [
+    (&["p", "pico"], -12),
+    (&["n", "nano"], -9),
+    (&["u", "\u{b5}", "\u{3bc}", "micro"], -6),
+    (&["m", "milli"], -3),
+    (&["c", "centi"], -2),
+    (&["k", "K", "kilo"], 3),
+    (&["M", "mega"], 6),
+    (&["G", "giga"], 9),
+];
+
+const SHARES: [(&str, i32); 4] = [("%", -2), ("\u{2030}", -3), ("ppm", -6), ("ppb", -9)];
+
+/// Instruments that write only capitals mean milli by these, and everyone else means mega.
+const MILLI_OR_MEGA: [&str; 5] = ["MV", "MA", "MW", "MVDC", "MADC"];
+
+/// A unit such as mV. One that is not known equals only itself.
+#[derive(Clone, Debug)]
+pub struct PhysicalUnit {
+    text: String,
+    /// What it measures, and which power of ten of that it is.
+    known: Option<(&'static str, i32)>,
+}
+
+impl PhysicalUnit {
+    pub fn new(text: &str) -> Self {
+        Self { text: text.into(), known: look_up(text) }
+    }
+
+    pub fn known(text: &str) -> Option<Self> {
+        Some(Self::new(text)).filter(|unit| unit.known.is_some())
+    }
+
+    /// The unit in a heading such as `leak (mA)`, `leak/mA` or `[mA]`.
+    pub fn in_heading(heading: &str) -> Option<Self> {
+        let inner = heading.trim_end_matches([')', ']']);
+        let last = inner.rsplit(['(', '[', '/', '_', ' ']).next()?;
+        let is_bracketed = inner.len() < heading.len() && !last.is_empty();
+        Self::known(last).or_else(|| (is_bracketed && is_unit(last)).then(|| Self::new(last)))
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The power of ten by which a number in this unit becomes one in `other`, if any does.
+    pub fn exponent_to(&self, other: &Self) -> Option<i32> {
+        match (self.known, other.known) {
+            (Some((base, from)), Some((same, to))) if base == same => Some(from - to),
+            _ => (self.text == other.text).then_some(0),
+        }
+    }
+
+    pub fn has_prefix(&self) -> bool {
+        self.known.is_some_and(|(_, exponent)| exponent != 0)
+    }
+
+    /// "the unit mV" or "no unit", for a message.
+    pub fn describe(unit: Option<&Self>) -> String {
+        unit.map_or("no unit".into(), |unit| {
+            format!("the unit {}", crate::input::Excerpt::of(&unit.text))
+        })
+    }
+}
+
+fn look_up(text: &str) -> Option<(&'static str, i32)> {
+    // Symbols differ by letter case, and words do not.
+    let spells = |text: &str, spelling: &str| {
+        let singular = text.strip_suffix(['s', 'S']).unwrap_or(text);
+        let is_word = spelling.len() > 2 && spelling.bytes().all(|byte| byte.is_ascii_lowercase());
+        text == spelling
+            || is_word && [text, singular].iter().any(|t| t.eq_ignore_ascii_case(spelling))
+    };
+    let among = |units: &[&[&'static str]], text: &str| {
+        units.iter().find(|unit| unit.iter().any(|name| spells(text, name))).map(|unit| unit[0])
+    };
+    let share = SHARES.iter().find(|(name, _)| spells(text, name)).map(|&(_, power)| ("%", power));
+    let plain =
+        || among(&BASES, text).or_else(|| among(&WITHOUT_PREFIX, text)).map(|base| (base, 0));
+    let prefixed = || {
+        PREFIXES.iter().find_map(|&(prefixes, power)| {
+            let base = prefixes.iter().find_map(|prefix| among(&BASES, text.strip_prefix(prefix)?));
+            Some((base?, power))
+        })
+    };
+    share.or_else(plain).or_else(prefixed).filter(|_| !MILLI_OR_MEGA.contains(&text))
+}
+
+/// Whether the text could be a unit, known or not. The `k7` of `4k7` and the `xFF` of `0xFF` are none.
+fn is_unit(text: &str) -> bool {
+    let is_symbol = |c: char| c.is_alphabetic() || "%\u{2030}\u{b0}\u{2103}".contains(c);
+    let stem =
+        text.strip_suffix(['2', '3']).filter(|stem| stem.ends_with(['m', 's'])).unwrap_or(text);
+    stem.starts_with(is_symbol)
+        && stem.chars().all(|c| is_symbol(c) || "/\u{b2}\u{b3}\u{b7}".contains(c))
+        && !stem.starts_with(['x', 'X'])
+        && !stem.eq_ignore_ascii_case("e")
+        && stem.len() <= 16
+}
+
+/// The number and the unit of a cell. If it has no unit, all of it is the number.
+#[inline]
+pub fn split_unit(text: &str) -> (&str, &str) {
+    let has_power = |bytes: &[u8]| matches!(bytes, [.., b'm' | b's', b'2' | b'3']);
+    let body = if has_power(text.as_bytes()) { &text[..text.len() - 1] } else { text };
+    let end = body.trim_end_matches(|c: char| !c.is_ascii_digit() && c != '.').len();
+    match text[end..].trim_start() {
+        unit if end > 0 && !unit.is_empty() && is_unit(unit) => (&text[..end], unit),
+        _ => (text, ""),
+    }
+}
+
+/// Whether the text is a number, with or without a unit.
+pub fn is_quantity(text: &str) -> bool {
+    looks_numeric(split_unit(text).0)
+}
+
+/// What a measurement must be to pass, as in `3.2V,3.4V` or `0,50`.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// Both ends pass.
+    pub interval: Interval,
+    pub unit: Option<PhysicalUnit>,
+}
+
+impl Limits {
+    /// The limits in the unit without a prefix, so that two spellings of them are equal.
+    pub fn in_base_unit(&self) -> Interval {
+        let power = self.unit.as_ref().and_then(|unit| unit.known).map_or(0, |known| known.1);
+        let scale = |end: f64| notation::scaled(&exact(end), power).unwrap_or(end);
+        Interval::new(scale(self.interval.lower), scale(self.interval.upper))
+    }
+}
+
+impl From<Interval> for Limits {
+    fn from(interval: Interval) -> Self {
+        Self { interval, unit: None }
+    }
+}
+
+impl PartialEq for Limits {
+    fn eq(&self, other: &Self) -> bool {
+        let is_comparable = match (&self.unit, &other.unit) {
+            (Some(ours), Some(theirs)) => ours.exponent_to(theirs).is_some(),
+            (ours, theirs) => ours.is_none() && theirs.is_none(),
+        };
+        is_comparable && self.in_base_unit() == other.in_base_unit()
+    }
+}
+
+impl FromStr for Limits {
+    type Err = anyhow::Error;
+
+    /// One unit serves for both ends if the other end is 0 or infinite.
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        let ends = notation::items(text);
+        let ends: Vec<_> = ends.iter().map(|end| split_unit(end.trim())).collect();
+        ensure!(ends.len() == 2, "limits are two numbers, as in 73.97,74.03 or 3.2V,3.4V");
+        let unit = ends.iter().rfind(|end| !end.1.is_empty()).map(|end| PhysicalUnit::new(end.1));
+        let value = |(digits, own): (&str, &str)| match &unit {
+            Some(unit) if !own.is_empty() => {
+                let power = PhysicalUnit::new(own).exponent_to(unit);
+                notation::scaled(digits, power.ok_or_else(|| anyhow::anyhow!("the units differ"))?)
+            }
+            _ => notation::extended(digits),
+        };
+        let (lower, upper) = (value(ends[0])?, value(ends[1])?);
+        let lacks_unit = |end: f64, own: &str| own.is_empty() && end != 0.0 && end.is_finite();
+        let is_mixed = lacks_unit(lower, ends[0].1) || lacks_unit(upper, ends[1].1);
+        ensure!(unit.is_none() || !is_mixed, "give both limits a unit, or neither");
+        ensure!(lower < upper, deciban::Error::EmptyInterval);
+        Ok(Self { interval: Interval::new(lower, upper), unit })
+    }
+}
+
+/// The text that reads back as these limits.
+impl fmt::Display for Limits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let unit = |end: f64| {
+            self.unit.as_ref().filter(|_| end.is_finite()).map_or("", PhysicalUnit::text)
+        };
+        let Interval { lower, upper } = self.interval;
+        write!(f, "{}{},{}{}", exact(lower), unit(lower), exact(upper), unit(upper))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prefixes_are_powers_of_ten_and_letter_case_matters() {
+        let power = |from, to| PhysicalUnit::new(from).exponent_to(&PhysicalUnit::new(to));
+        let pairs = [
+            ("mV", "V"),
+            ("\u{b5}A", "mA"),
+            ("MOhm", "k\u{3a9}"),
+            ("mm", "m"),
+            ("ppm", "%"),
+            ("Volts", "mV"),
+            ("ms", "s"),
+        ];
+        assert_eq!(pairs.map(|(from, to)| power(from, to)), [-3, -3, 3, -3, -4, 3, -3].map(Some));
+        for (from, to) in [("MV", "V"), ("mA", "V"), ("min", "in"), ("dBm", "dB"), ("ft", "m")] {
+            assert_eq!(power(from, to), None, "{from}");
+        }
+    }
+
+    #[test]
+    fn a_cell_splits_only_into_a_number_and_a_plausible_unit() {
+        assert_eq!(split_unit("1.5e-3 mA"), ("1.5e-3", "mA"));
+        assert_eq!(split_unit("4mm2"), ("4", "mm2"));
+        assert!(
+            ["4k7", "0xFF", "3e", "5 or so", "2027-01-02", "SN1", "V"]
+                .iter()
+                .all(|text| !is_quantity(text))
+        );
+    }
+
+    #[test]
+    fn limits_are_equal_in_any_spelling() {
+        let limits = |text: &str| text.parse::<Limits>().unwrap();
+        assert_eq!(limits("3200mV,3.4V"), limits("3200 mV,3400 mV"));
+        assert_ne!(limits("3.2V,3.4V"), limits("3.2mV,3.4mV"));
+        assert_eq!(limits("2MOhm,inf").to_string(), "2MOhm,inf");
+        assert!(["1V,2A", "1mV,2", "2,1", "1"].iter().all(|text| text.parse::<Limits>().is_err()));
+    }
+}

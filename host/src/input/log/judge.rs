@@ -1,0 +1,168 @@
+//! From the cells of one row to an entry: a pass, a failure, an invalid reading or a batch.
+
+use deciban_station::Entry;
+
+use super::counts::Counts;
+use crate::input::cell::{Limits, Missing, Words, is_result_word, mentions_failure};
+use crate::input::measurements::{Measurements, Scale};
+use crate::input::{Cause, Column, Excerpt, Holds, Numbers, Result, Table};
+
+/// How a log records its results.
+#[derive(Clone, Debug)]
+pub enum Criterion {
+    /// In words. Words for both results replace the usual ones; words for one add to them.
+    Words { pass: Vec<String>, fail: Vec<String> },
+    /// As measurements, which pass within the limits or on them.
+    Within(Limits),
+    /// As counts, per batch or as running totals.
+    Counts { failures: Column, trials: Column, cumulative: bool },
+}
+
+impl Default for Criterion {
+    fn default() -> Self {
+        Self::Words { pass: Vec::new(), fail: Vec::new() }
+    }
+}
+
+impl Criterion {
+    pub fn limits(&self) -> Option<&Limits> {
+        if let Self::Within(limits) = self { Some(limits) } else { None }
+    }
+
+    pub(super) fn holds(&self) -> Result<Holds, Cause> {
+        Ok(match self {
+            Self::Words { pass, fail } => Holds::Results(Words::new(pass, fail)?),
+            Self::Within(_) => Holds::Measurements,
+            Self::Counts { .. } => Holds::Counts,
+        })
+    }
+}
+
+/// Judges the rows of a table.
+pub(super) enum RowJudge {
+    /// `has_rivals` if the column was not given, so that another may be the one that decides.
+    Words {
+        words: Words,
+        has_rivals: bool,
+    },
+    Within(Box<Measurements>, deciban::Interval),
+    Counts(Counts),
+}
+
+impl RowJudge {
+    pub fn new(criterion: &Criterion, table: &Table, is_live: bool, trusts_rows: bool) -> Self {
+        match (criterion, &table.wanted.holds) {
+            (_, Holds::Results(words)) => {
+                Self::Words { words: words.clone(), has_rivals: table.wanted.values.is_empty() }
+            }
+            (Criterion::Within(Limits { interval, unit }), _) => {
+                let mut column = Measurements::new(table, 0, unit.clone());
+                [interval.lower, interval.upper]
+                    .into_iter()
+                    .for_each(|end| column.scale.numbers.expect_size(end));
+                Self::Within(Box::new(column), *interval)
+            }
+            (criterion, _) => {
+                let is_cumulative = matches!(criterion, Criterion::Counts { cumulative: true, .. });
+                Self::Counts(Counts::new(is_cumulative, is_live, trusts_rows))
+            }
+        }
+    }
+
+    #[inline]
+    pub fn judge(&mut self, table: &Table, group: usize) -> Result<Entry> {
+        match self {
+            Self::Words { words, has_rivals } => {
+                let (row, column) = (table.row(), table.value_column(0));
+                let entry = match words.exactly(row.bytes(column)) {
+                    Some(outcome) => Entry::Single(outcome),
+                    None => judge_word(words, &table.wanted.missing, &row.text(column))
+                        .map_err(|cause| table.error_at(column, cause))?,
+                };
+                if *has_rivals && row.cell_count() > 1 && entry == super::PASS {
+                    refuse_rival(table, column)?;
+                }
+                Ok(entry)
+            }
+            Self::Within(column, limits) => Ok(judge_value(column.read(table)?, *limits)),
+            Self::Counts(counts) => counts.judge(table, group),
+        }
+    }
+
+    /// Whether the entry could change if the current row went on.
+    pub fn could_change(&self, table: &Table) -> bool {
+        let (row, layout) = (table.row(), &table.layout);
+        let is_last = |column: &usize| column + 1 >= row.cell_count();
+        let value_could_change = match self {
+            Self::Words { words, .. } => words.could_go_on(&row.text(layout.values[0])),
+            Self::Within(column, _) if column.unit_column().as_ref().is_some_and(is_last) => {
+                return true;
+            }
+            _ => true,
+        };
+        value_could_change && layout.values.iter().any(is_last) || layout.labels.iter().any(is_last)
+    }
+}
+
+#[inline]
+fn refuse_rival(table: &Table, column: usize) -> Result<()> {
+    let row = table.row();
+    // Most other cells are numbers and codes, which end in a digit.
+    let may_be_word = |&other: &usize| {
+        other != column && row.bytes(other).last().is_some_and(|last| !last.is_ascii_digit())
+    };
+    let is_failure =
+        |&other: &usize| is_result_word(&row.text(other)) && mentions_failure(&row.text(other));
+    match (0..row.cell_count()).filter(may_be_word).find(is_failure) {
+        Some(other) => {
+            Err(table.error_at(other, Cause::RivalColumn(Excerpt::of(&row.text(other)))))
+        }
+        None => Ok(()),
+    }
+}
+
+fn judge_word(words: &Words, missing: &Missing, text: &str) -> Result<Entry, Cause> {
+    let invalid = || missing.has(text).then_some(Entry::Invalid);
+    words.outcome(text).map(Entry::Single).or_else(invalid).ok_or_else(|| words.refusal(text))
+}
+
+fn judge_value(value: Option<f64>, limits: deciban::Interval) -> Entry {
+    value.map_or(Entry::Invalid, |value| Entry::from_measurement(value, limits))
+}
+
+/// Judges results that come one at a time, as an instrument's answers do.
+pub struct Judge {
+    kind: Kind,
+    answers: u64,
+}
+
+enum Kind {
+    Words(Words, Missing),
+    Within(Box<Scale>, deciban::Interval),
+}
+
+impl Judge {
+    pub fn new(criterion: &Criterion, selection: &crate::input::Selection) -> Result<Self, Cause> {
+        let missing = Missing(selection.missing.clone());
+        let kind = match criterion {
+            Criterion::Words { pass, fail } => Kind::Words(Words::new(pass, fail)?, missing),
+            Criterion::Within(Limits { interval, unit }) => {
+                let mut numbers = Numbers::default();
+                numbers.decimal = selection.decimal;
+                Kind::Within(Box::new(Scale::new(numbers, missing, unit.clone())), *interval)
+            }
+            Criterion::Counts { .. } => return Err(Cause::Refused("counts need a table".into())),
+        };
+        Ok(Self { kind, answers: 0 })
+    }
+
+    pub fn judge(&mut self, answer: &str) -> Result<Entry, Cause> {
+        self.answers += 1;
+        match &mut self.kind {
+            Kind::Words(words, missing) => judge_word(words, missing, answer.trim()),
+            Kind::Within(scale, limits) => {
+                Ok(judge_value(scale.value(answer.trim(), "", self.answers)?, *limits))
+            }
+        }
+    }
+}
