@@ -9,7 +9,7 @@ r_replicates <- as.integer(arguments[2])
 replicates <- 1000
 grid <- list(n = seq(20, 200, 20), r = c(0.1, 0.3, 0.5, 0.7, 0.9), sd2 = c(11, 13, 15), sd1 = 15)
 study <- c(
-  "simulate", "variances", "--csv", "--replicates", replicates,
+  "simulate", "variances", "--classic", "--csv", "--replicates", replicates,
   rbind(paste0("--", names(grid)), sapply(grid, paste, collapse = ","))
 )
 

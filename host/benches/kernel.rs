@@ -8,7 +8,7 @@ use deciban::quadrature::{Peak, TOLERANCE, integrate};
 use deciban::special::{ln_beta, ln_gamma, ln_incomplete_beta};
 use deciban::{
     Binomial, Correlation, Error, Estimate, Hypothesis, Interval, Likelihood, Pairs, Posterior,
-    TStatistic, bayes_factor,
+    TStatistic, TwoProportions, bayes_factor,
 };
 
 fn special_functions(c: &mut Criterion) {
@@ -61,6 +61,8 @@ fn tests(c: &mut Criterion) {
         test(c, &format!("binomial/{size}"), rate, half, flat);
         test(c, &format!("binomial one-sided/{size}"), rate, half, flat.within(0.5, 1.0));
         test(c, &format!("binomial normal prior/{size}"), rate, half, Hypothesis::normal(0.6, 0.1));
+        let rates = TwoProportions::new(n / 2 + n.isqrt(), n, n / 2, n);
+        test(c, &format!("proportions/{size}"), rates, zero, TwoProportions::DEFAULT_H1);
         let t = TStatistic::one_sample(2.5, n);
         test(c, &format!("ttest/{size}"), t, zero, cauchy);
         test(c, &format!("ttest one-sided/{size}"), t, zero, cauchy.within(0.0, f64::INFINITY));
@@ -119,6 +121,10 @@ mod counting {
 
         fn rounding(&self) -> f64 {
             self.likelihood.rounding()
+        }
+
+        fn is_log_concave(&self) -> bool {
+            self.likelihood.is_log_concave()
         }
 
         fn ln_at(&self, step: Step) -> f64 {

@@ -12,12 +12,13 @@ use deciban_benchmarks::Case;
 use deciban_cli::analysis::Data;
 use deciban_cli::notation::hypothesis;
 
-const TABLES: [&str; 5] = [
+const TABLES: [&str; 6] = [
     "bayes_factors.csv",
     "hard.csv",
     "rate_priors.csv",
     "student_likelihood.csv",
     "other_priors.csv",
+    "proportions.csv",
 ];
 
 type Row = HashMap<String, String>;
@@ -82,6 +83,10 @@ fn case(row: &Row) -> Case {
             successes: count("successes").unwrap(),
             trials: count("trials").unwrap(),
         },
+        "proportions" => Case::Proportions(
+            [["successes", "trials"], ["successes2", "trials2"]]
+                .map(|group| group.map(|name| count(name).unwrap())),
+        ),
         "normal" => Case::Normal { estimate: number(row, "estimate"), se: number(row, "se"), df },
         "ttest" => Case::T { t: number(row, "t"), n: count("n").unwrap(), n2: count("n2") },
         _ => Case::Correlation { r: number(row, "r"), n: count("n").unwrap() },
@@ -94,6 +99,7 @@ fn data(row: &Row) -> Data {
             Binomial::new(successes, trials).map(Data::Binomial)
         }
         Case::Normal { estimate, se, df } => Data::estimate_with(estimate, se, df),
+        Case::Proportions(counts) => Data::proportions(counts),
         Case::T { t, n, n2 } => Data::t_with(t, n, n2),
         Case::Correlation { r, n } => Correlation::new(r, n).map(Data::Correlation),
     }
@@ -131,15 +137,18 @@ fn quantiles(errors: &mut Errors) {
 }
 
 fn classical(errors: &mut Errors) {
-    for row in reference("classical.csv") {
+    for row in ["classical.csv", "fisher.csv"].into_iter().flat_map(reference) {
         let tail = match row["tail"].as_str() {
             "greater" => Tail::Greater,
             "less" => Tail::Less,
             _ => Tail::Both,
         };
         let [p_value, lower, upper] = ["p_value", "lower", "upper"].map(|name| number(&row, name));
+        let prefix = if row["test"] == "proportions" { "Fisher " } else { "" };
+        let [p_name, interval_name] =
+            ["p_value", "confidence_interval"].map(|name| format!("{prefix}{name}"));
         errors.add(
-            "p_value",
+            &p_name,
             &row,
             data(&row).likelihood().p_value(number(&row, "null"), tail),
             p_value,
@@ -147,10 +156,13 @@ fn classical(errors: &mut Errors) {
         );
         let (found, scale) = (
             data(&row).likelihood().confidence_interval(number(&row, "level")),
-            lower.abs().max(upper.abs()),
+            [lower, upper]
+                .into_iter()
+                .filter(|end| end.is_finite())
+                .fold(0.0, |most, end| end.abs().max(most)),
         );
-        errors.add("confidence_interval", &row, found.map(|found| found.lower), lower, scale);
-        errors.add("confidence_interval", &row, found.map(|found| found.upper), upper, scale);
+        errors.add(&interval_name, &row, found.map(|found| found.lower), lower, scale);
+        errors.add(&interval_name, &row, found.map(|found| found.upper), upper, scale);
     }
 }
 

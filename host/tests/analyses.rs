@@ -65,6 +65,26 @@ fn a_flip_is_where_the_bayes_factor_is_one() {
 }
 
 #[test]
+fn a_flip_within_anecdotal_evidence_gets_no_caution() {
+    let found = Folder::new().json("ttest --t 2.1 --n 50");
+    assert!(found["robustness"]["flips_at"][0].is_number() && !cautions(&found).contains(&'c'));
+}
+
+#[test]
+fn people_see_a_computed_scale_rounded_and_programs_see_it_whole() {
+    let folder = Folder::new();
+    assert_eq!(folder.json("ttest --t 2 --n 9")["h1"], "cauchy(0,0.7071067811865476)");
+    for (line, shown) in [
+        ("ttest --t 2 --n 9", "cauchy(0,0.707)\n"),
+        ("ttest --t 2 --n 9 --scale 0.70711", "cauchy(0,0.70711)\n"),
+        ("correlation --r 0.2 --n 9 --scale wide", "beta(1.73,1.73)\n"),
+        ("simulate ttest --effect 0 --n 9 --replicates 9", "cauchy(0,0.707))"),
+    ] {
+        assert!(folder.run(line).stdout.contains(shown), "{line}");
+    }
+}
+
+#[test]
 fn the_smallest_effect_of_interest() {
     let at = |sesoi| {
         Folder::new().json(&format!("normal --estimate 1 --se 0.5 --h1 normal(0,2) --sesoi {sesoi}"))["sesoi"].clone()

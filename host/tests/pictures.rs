@@ -75,6 +75,8 @@ fn no_text_is_clipped_overlaps_or_becomes_markup() {
         ("variances data.csv --x 1 --y 2 --paired --sequential", 3),
         ("simulate variances --sd1 15 --sd2 11,13,15 --r 0,0.5 --n 20:200:20 --replicates 50", 2),
         ("simulate ttest --effect 0,3 --n 1e6,1e9 --replicates 50 --chance 80%", 2),
+        ("simulate proportions --rate 1%,2%,5% --rate2 1%,2% --n 500 --replicates 50", 2),
+        ("proportions --successes 0 --trials 1e12 --successes2 9 --trials2 1e12", 2),
         ("simulate binomial --rate 0,0.5 --h0 0 --n 30 --sequential", 2),
         (&format!("plan {ONE_IN_FIVE} --output plan.toml"), 2),
         ("run plan.toml log --lot <b>A17", 2),

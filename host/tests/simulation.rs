@@ -46,9 +46,11 @@ fn drawing_the_statistic_is_like_drawing_the_data() {
     // Student's t on so many degrees of freedom is normal, but is drawn value by value.
     for test in [
         "normal --effect 0,1 --sd 2 --h1 normal(0,2)",
-        "ttest --effect 0,-0.7",
+        "ttest --effect 0,-0.7 --classic",
         "ttest --effect 0,0.9 --two-sample",
         "ttest --effect 0.9 --n2 5",
+        "ttest --effect 0,0.9 --n2 30 --sd1 3 --sd2 1",
+        "ttest --effect 0.9 --n2 1 --classic",
         "correlation --r 0,0.6",
         "variances --sd1 1,2 --sd2 1 --r -0.6 --classic",
     ] {
@@ -186,6 +188,20 @@ fn csv_has_the_numbers_of_json() {
             [number(&condition["effect"]), number(&condition["n"]), deciles(&condition)[4]]
         );
     }
+}
+
+#[test]
+fn a_plot_overlays_one_true_value_on_a_shared_scale() {
+    let folder = Folder::new();
+    let study = "simulate variances --sd1 15 --sd2 11,13,15 --r 0.1,0.3,0.5,0.7,0.9 --n 20,200 \
+                 --replicates 20 --plot plot.svg";
+    for (option, panels) in [("", 3), ("--overlay sd2", 5), ("--overlay none", 15)] {
+        folder.json(&format!("{study} {option}"));
+        let plot = folder.read("plot.svg");
+        let count = |text: &str| plot.lines().filter(|line| line.trim() == text).count();
+        assert_eq!([count("BF10 (log scale)"), count("1000")], [panels; 2], "{option}");
+    }
+    folder.refuses(&format!("{study} --overlay sd1"), "here sd2 or r or none");
 }
 
 #[test]

@@ -16,10 +16,12 @@
 //! | Data | Likelihood | From raw values, without storing them |
 //! |---|---|---|
 //! | Successes in trials | [`Binomial`] | |
+//! | The same in two groups | [`TwoProportions`] | |
 //! | An estimate and its standard error | [`Estimate`] | |
-//! | Means | [`TStatistic`] | [`Sample`], [`Pairs`] |
+//! | Means | [`TStatistic`] | [`OneMean`], [`PairedMeans`], two of [`Sample`] |
 //! | A correlation; paired variances | [`Correlation`] | [`Pairs`]; [`PairedVariances`] |
 //!
+//! Raw values can show that a test's assumption fails, so they give two [`Forms`] of it.
 //! [`sequential`] stops a stream of pass/fail results as soon as the evidence suffices.
 //!
 //! The crate neither allocates nor panics: a result is right, or it is an [`Error`].
@@ -54,9 +56,14 @@ pub use error::Error;
 pub use evidence::{Evidence, Favoured, Strength};
 pub use hypothesis::{Family, Hypothesis, Region};
 pub use interval::Interval;
-pub use likelihood::{Binomial, Classical, Correlation, Estimate, Likelihood, TStatistic, Tail};
+pub use likelihood::{
+    Binomial, Classical, Correlation, Estimate, Likelihood, TStatistic, Tail, TwoProportions,
+};
 pub use posterior::{Posterior, Summary};
-pub use sample::{PairedVariances, Pairs, Sample, VarianceTest};
+pub use sample::{
+    Assumption, Check, Form, Forms, LARGE_SAMPLE, OneMean, PairedMeans, PairedVariances, Pairs,
+    Sample, VarianceTest,
+};
 pub use step::Step;
 
 /// What a wrapper of one of this crate's likelihoods passes on. No part of the stable interface.

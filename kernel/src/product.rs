@@ -6,7 +6,7 @@ use crate::likelihood::{Likelihood, ln_ratio};
 use crate::mass::Mass;
 use crate::prior::Support;
 use crate::quadrature::{Peak, TOLERANCE, integrate_panels};
-use crate::special::{exp, ln, sqrt};
+use crate::special::{exp, hypot, ln, sqrt};
 use crate::step::Steps;
 use crate::{Error, Interval, Step};
 
@@ -40,7 +40,15 @@ impl Product<'_> {
         if let Some(closed_form) = self.likelihood.closed_form(self.density, piece) {
             return closed_form;
         }
-        let starts = [self.likelihood_peak(piece), self.density.peak(piece)];
+        let starts = match (*self.density, self.likelihood.peak()) {
+            (Density::Normal { mean, sd }, Some(data)) if self.likelihood.is_log_concave() => {
+                // Where the peak would be if the likelihood were a bell too.
+                let share = sd / hypot(sd, data.width);
+                let at = piece.nearest(mean * (1.0 - share * share) + data.at * share * share);
+                [Some(Peak { at, width: data.width * share }), None]
+            }
+            _ => [self.likelihood_peak(piece), self.density.peak(piece)],
+        };
         let mut peaks = [None; 2];
         for (peak, start) in peaks.iter_mut().zip(starts) {
             *peak = start.map(|start| self.climb(start, piece)).transpose()?.flatten();

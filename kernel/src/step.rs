@@ -56,6 +56,14 @@ pub struct Steps<'a> {
 }
 
 impl Steps<'_> {
+    pub(crate) fn each(self) -> impl Iterator<Item = Step> {
+        self.to.iter().zip(self.offsets).map(move |(&to, &offset)| Step {
+            from: self.from,
+            to,
+            offset,
+        })
+    }
+
     /// Adds `formula` of each step to its sum, in vector lanes if the formula allows.
     #[inline(always)]
     pub(crate) fn add_to(self, sums: &mut [f64], formula: impl Fn(Step) -> f64) {

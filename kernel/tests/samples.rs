@@ -1,6 +1,6 @@
 //! Streaming moments against exact integer arithmetic.
 
-use deciban::{Classical, Error, PairedVariances, Pairs, Sample};
+use deciban::{Classical, Error, OneMean, PairedMeans, PairedVariances, Pairs, Sample};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -30,6 +30,15 @@ fn inflation(u: &[i64], v: &[i64]) -> f64 {
     variance(&products) / (variance(&u) * variance(&v))
 }
 
+/// The third moment over the cube of the sd, in two passes.
+fn skewness(values: &[i64]) -> f64 {
+    let (n, total) = (values.len() as i128, i128::from(values.iter().sum::<i64>()));
+    let moment = |power| {
+        values.iter().map(|&value| (n * i128::from(value) - total).pow(power)).sum::<i128>() as f64
+    };
+    (n as f64).sqrt() * moment(3) / moment(2).powf(1.5)
+}
+
 fn pairs(values: impl IntoIterator<Item = (f64, f64)>) -> Pairs {
     let mut pairs = Pairs::new();
     values.into_iter().for_each(|(x, y)| pairs.push(x, y).unwrap());
@@ -50,8 +59,13 @@ proptest! {
         let found = pairs(values.iter().map(|&(x, y)| (stored(x), stored(y))));
         let mut variances = PairedVariances::new();
         values.iter().for_each(|&(x, y)| variances.push(stored(x), stored(y)).unwrap());
+        let (mut mean, mut means) = (OneMean::new(), PairedMeans::new());
+        x.iter().for_each(|&x| mean.push(stored(x)).unwrap());
+        values.iter().for_each(|&(x, y)| means.push(stored(x), stored(y)).unwrap());
         let (n, gap) = (x.len() as f64, differences.iter().sum::<i64>() as f64);
         let checks = [
+            (mean.test(0.0).unwrap().check.measure, skewness(&x)),
+            (means.test(0.0).unwrap().check.measure, skewness(&differences)),
             (found.correlation().unwrap().estimate(), correlation(&x, &y)),
             (found.variance_correlation().unwrap().estimate(), correlation(&sums, &differences)),
             (variances.test().unwrap().inflation, inflation(&sums, &differences)),
@@ -79,4 +93,19 @@ fn a_refused_value_changes_nothing() {
     assert!([f64::NAN, f64::INFINITY, 1e200].into_iter().all(|value| sample.push(value).is_err()));
     assert_eq!(sample, before);
     assert!(sample.t_against(0.0).is_err());
+}
+
+#[test]
+fn halls_transformation_weakens_t_and_keeps_the_estimate() {
+    // The mean is 1 and the sd 2. The skewness is 2 / sqrt(3), so a = 1 / sqrt(3).
+    let mut values = OneMean::new();
+    [0.0, 4.0, 0.0, 0.0].into_iter().for_each(|value| values.push(value).unwrap());
+    let forms = values.test(4.0).unwrap();
+    let expected = -3.0 + 3f64.sqrt() - 1.0 / 3.0 + 1.0 / (6.0 * 3f64.sqrt());
+    assert!((forms.classic.t() + 3.0).abs() < 1e-14);
+    assert!((forms.corrected.t() - expected).abs() < 1e-14);
+    assert!((forms.corrected.estimate() + 1.5).abs() < 1e-14);
+    // On the side of the long tail the classic test is already cautious.
+    let forms = values.test(-2.0).unwrap();
+    assert_eq!(forms.corrected, forms.classic);
 }

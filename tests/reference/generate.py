@@ -10,6 +10,7 @@ import sys
 import classical
 import effect_priors
 import evidence
+import proportions
 import quantiles
 import rate_priors
 import special
@@ -22,6 +23,8 @@ TABLES = {
     "other_priors": (evidence.COLUMNS, effect_priors.other_rows),
     "quantiles": (quantiles.COLUMNS, quantiles.rows),
     "classical": (classical.COLUMNS, classical.rows),
+    "proportions": (proportions.COLUMNS, proportions.rows),
+    "fisher": (proportions.FISHER_COLUMNS, proportions.fisher_rows),
 }
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The four likelihoods in mpmath, each up to a factor that is free of the parameter."""
+"""Likelihoods in mpmath, each up to a factor that is free of the parameter."""
 
 from dataclasses import dataclass
 

@@ -5,7 +5,8 @@
 pub mod uses;
 
 use deciban::{
-    Binomial, Correlation, Error, Estimate, Evidence, Hypothesis, TStatistic, bayes_factor,
+    Binomial, Correlation, Error, Estimate, Evidence, Hypothesis, TStatistic, TwoProportions,
+    bayes_factor,
 };
 use serde::{Deserialize, Serialize};
 
@@ -13,10 +14,26 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Case {
-    Binomial { successes: u64, trials: u64 },
-    Normal { estimate: f64, se: f64, df: Option<f64> },
-    T { t: f64, n: u64, n2: Option<u64> },
-    Correlation { r: f64, n: u64 },
+    Binomial {
+        successes: u64,
+        trials: u64,
+    },
+    Normal {
+        estimate: f64,
+        se: f64,
+        df: Option<f64>,
+    },
+    T {
+        t: f64,
+        n: u64,
+        n2: Option<u64>,
+    },
+    Correlation {
+        r: f64,
+        n: u64,
+    },
+    /// The successes and trials of each group.
+    Proportions([[u64; 2]; 2]),
 }
 
 impl Case {
@@ -37,6 +54,9 @@ impl Case {
                 bayes_factor(&TStatistic::two_sample(t, n, n2)?, h0, h1)
             }
             Self::Correlation { r, n } => bayes_factor(&Correlation::new(r, n)?, h0, h1),
+            Self::Proportions([[k1, n1], [k2, n2]]) => {
+                bayes_factor(&TwoProportions::new(k1, n1, k2, n2)?, h0, h1)
+            }
         }
     }
 }

@@ -51,6 +51,7 @@ fn binomial() -> Result<(), Error> {
     let data = Binomial::new(any(0), any(0))?;
     any((data.ln_probability(x())?, data.tails(x())?));
     any(data.against_beta(x(), x(), x())?);
+    analyse(&any(TwoProportions::new(n(), n(), n(), n())?))?;
     analyse(&data)
 }
 
@@ -61,6 +62,10 @@ fn measurements() -> Result<(), Error> {
     any((pairs.correlation()?, pairs.variance_correlation()?));
     let mut variances = any(PairedVariances::new());
     any((variances.push(x(), x())?, variances.test()?.preferred()));
+    let (mut values, mut paired) = any((OneMean::new(), PairedMeans::new()));
+    any((values.push(x())?, paired.push(x(), x())?, values.test(x())?, paired.test(x())?));
+    let forms = Sample::from_summary(n(), x(), x())?.compare_means(&sample, x())?;
+    any(forms.choose(&any(POINT), &any(POINT))?);
     analyse(&any([Estimate::normal(x(), x())?, Estimate::student(x(), x(), x())?])[0])?;
     analyse(&any(TStatistic::two_sample(x(), any(0), any(0))?))?;
     analyse(&any(Correlation::new(x(), any(0))?))

@@ -1,9 +1,9 @@
 //! The ways in which a Bayes factor can mislead, since it scores the average of all that H1 predicts.
 
 use anyhow::Result;
-use deciban::{Favoured, Hypothesis, Region};
+use deciban::{Evidence, Favoured, Hypothesis, Region, Strength};
 
-use super::{Analysis, Hypotheses, Tails};
+use super::{Analysis, Correction, Hypotheses};
 use crate::format::{from_log, significant, stated_rate};
 
 /// The estimate must fit this much better than H0 to be worth a word: about one standard error.
@@ -13,7 +13,7 @@ const BETTER_FIT: f64 = 1.5;
 const PREDICTED_DENSITY: f64 = 0.05;
 
 pub fn find(analysis: &Analysis) -> Result<Vec<String>> {
-    let mut cautions = Vec::from_iter(analysis.tails.as_ref().and_then(Tails::caution));
+    let mut cautions = Vec::from_iter(analysis.correction.as_ref().and_then(Correction::caution));
     if analysis.reading.evidence.favours() == Some(Favoured::H0) {
         cautions.extend(estimate_is_predicted(analysis)?);
         cautions.extend(interval_excludes_null(analysis)?);
@@ -55,7 +55,10 @@ fn scale_decides(analysis: &Analysis) -> Option<String> {
     let (narrowest, widest) = (robustness.scales.first()?, robustness.scales.last()?);
     let flips: Vec<String> =
         robustness.flips_at.iter().map(|&scale| significant(scale, 3)).collect();
-    (!flips.is_empty()).then(|| {
+    let concludes = |ln_bf10| {
+        Evidence::from_ln_bf10(ln_bf10).is_ok_and(|at| at.strength() > Strength::Anecdotal)
+    };
+    (!flips.is_empty() && robustness.scales.iter().any(|at| concludes(at.ln_bf10))).then(|| {
         format!(
             "The conclusion depends on the prior's scale. Over the plausible range from {} to {}, \
              BF10 goes from {} to {}, and the favoured hypothesis flips at {}.",

@@ -1,9 +1,11 @@
 //! The likelihood of any of the tests, behind one type.
 
 use deciban::{
-    Binomial, Classical, Correlation, Error, Estimate, Evidence, Hypothesis, Interval, Posterior,
-    TStatistic, bayes_factor,
+    Binomial, Classical, Correlation, Error, Estimate, Evidence, Form, Forms, Hypothesis, Interval,
+    Posterior, TStatistic, TwoProportions, bayes_factor,
 };
+
+use super::Hypotheses;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Data {
@@ -11,6 +13,42 @@ pub enum Data {
     Estimate(Estimate),
     T(TStatistic),
     Correlation(Correlation),
+    Proportions(TwoProportions),
+}
+
+/// A test's likelihood, in two forms if its data can show that an assumption fails.
+#[derive(Clone, Copy, Debug)]
+pub enum Likelihoods {
+    One(Data),
+    Two {
+        forms: Forms<Data>,
+        /// Whether the classic form was asked for.
+        is_classic: bool,
+    },
+}
+
+impl From<Data> for Likelihoods {
+    fn from(data: Data) -> Self {
+        Self::One(data)
+    }
+}
+
+impl Likelihoods {
+    pub fn classic(&self) -> &Data {
+        match self {
+            Self::One(data) => data,
+            Self::Two { forms, .. } => forms.get(Form::Classic),
+        }
+    }
+
+    /// The form to report, and its Bayes factor.
+    pub fn weigh(&self, Hypotheses { h0, h1 }: &Hypotheses) -> Result<(&Data, Evidence), Error> {
+        let Self::Two { forms, is_classic: false } = self else {
+            return Ok((self.classic(), self.classic().evidence(h0, h1)?));
+        };
+        let (form, evidence) = forms.choose_by(|data| data.evidence(h0, h1))?;
+        Ok((forms.get(form), evidence))
+    }
 }
 
 impl Data {
@@ -25,6 +63,11 @@ impl Data {
             .map(Self::T)
     }
 
+    /// From the successes and trials of each group.
+    pub fn proportions([first, second]: [[u64; 2]; 2]) -> Result<Self, Error> {
+        TwoProportions::new(first[0], first[1], second[0], second[1]).map(Self::Proportions)
+    }
+
     /// What the hypotheses are about.
     pub fn parameter(&self) -> &'static str {
         match self {
@@ -32,6 +75,16 @@ impl Data {
             Self::Estimate(_) => "effect",
             Self::T(_) => "standardised effect",
             Self::Correlation(_) => "correlation",
+            Self::Proportions(_) => "log odds ratio",
+        }
+    }
+
+    /// The figure that sums the data up, and its name.
+    pub fn statistic(&self) -> (&'static str, f64) {
+        match self {
+            Self::T(data) => ("t", data.t()),
+            Self::Correlation(data) => ("r", data.estimate()),
+            other => ("estimate", other.likelihood().estimate()),
         }
     }
 
@@ -41,6 +94,7 @@ impl Data {
             Self::Estimate(data) => data,
             Self::T(data) => data,
             Self::Correlation(data) => data,
+            Self::Proportions(data) => data,
         }
     }
 

@@ -1,9 +1,8 @@
 //! Feeding a test from a file, and saying what was read.
 
 use anyhow::{Context, Result, ensure};
-use deciban::Classical;
 
-use super::{Accumulator, Data, History, Origin};
+use super::{Accumulator, History, Likelihoods, Origin, RawTest};
 use crate::format::{counted, exact, significant};
 use crate::input::Observations;
 
@@ -16,20 +15,20 @@ impl Accumulator {
         mut self,
         mut file: Observations<'_>,
         mut history: Option<&mut History>,
-    ) -> Result<(Data, Origin)> {
+    ) -> Result<(Likelihoods, Origin)> {
         while let Some(observation) = file.read()? {
             self.add(observation).map_err(|cause| file.error(cause))?;
             if let Some(history) = &mut history {
                 let (n, n2) = self.sizes();
                 let total = n + n2.unwrap_or(0);
                 ensure!(
-                    total <= MAX_SPREAD_HISTORY || !matches!(self, Self::TwoVariances(_)),
+                    total <= MAX_SPREAD_HISTORY || self.test() != RawTest::TwoVariances,
                     "--sequential takes at most {MAX_SPREAD_HISTORY} values for independent variances"
                 );
-                history.record(total, self.data(file.is_reversed()))?;
+                history.record(total, self.likelihoods(file.is_reversed()))?;
             }
         }
-        if !matches!(self, Self::Correlation(_)) {
+        if self.test() != RawTest::Correlation {
             file.require_one_unit()?;
         }
         let ((mut n, mut n2), [mut x, mut y]) = (self.sizes(), file.names());
@@ -44,35 +43,28 @@ impl Accumulator {
         };
         let what = self.describe(&x, &y);
         let data = self
-            .data(file.is_reversed())
+            .likelihoods(file.is_reversed())
             .with_context(|| format!("cannot test {what} ({size}{gaps})"))?;
-        let (name, statistic) = match data {
-            Data::T(statistic) => ("t", statistic.t()),
-            Data::Correlation(statistic) => ("r", statistic.estimate()),
-            other => ("estimate", other.likelihood().estimate()),
-        };
+        let (name, statistic) = data.classic().statistic();
         let origin =
             Origin::new(format!("{what}: {name} = {}, {size}{gaps}", significant(statistic, 5)));
-        let mut origin = origin.with(name, statistic).with("n", n).with("missing", file.missing());
-        origin.lines = Some(file.account());
-        if let Self::PairedVariances { pairs, .. } = &self {
-            origin.variance_test = Some(pairs.test()?);
-        }
+        let origin = origin.with(name, statistic).with("n", n).with("missing", file.missing());
+        let origin = Origin { lines: Some(file.account()), ..origin };
         Ok((data, if let Some(n2) = n2 { origin.with("n2", n2) } else { origin }))
     }
 
     fn describe(&self, x: &str, y: &str) -> String {
-        match self {
-            Self::OneMean { mu, .. } => format!("the mean of {x} against {}", exact(*mu)),
-            Self::PairedMeans { mu, .. } => {
-                format!("{x} minus {y}, paired, against {}", exact(*mu))
+        match self.test() {
+            RawTest::OneMean { mu } => format!("the mean of {x} against {}", exact(mu)),
+            RawTest::PairedMeans { mu } => {
+                format!("{x} minus {y}, paired, against {}", exact(mu))
             }
-            Self::TwoMeans { mu, .. } => {
-                format!("{x} minus {y}, independent, against {}", exact(*mu))
+            RawTest::TwoMeans { mu } => {
+                format!("{x} minus {y}, independent, against {}", exact(mu))
             }
-            Self::Correlation(_) => format!("{x} with {y}"),
-            Self::PairedVariances { .. } => format!("the variance of {x} over that of {y}, paired"),
-            Self::TwoVariances(_) => format!("the spread of {x} over that of {y}, independent"),
+            RawTest::Correlation => format!("{x} with {y}"),
+            RawTest::PairedVariances => format!("the variance of {x} over that of {y}, paired"),
+            RawTest::TwoVariances => format!("the spread of {x} over that of {y}, independent"),
         }
     }
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use deciban::{Error, Evidence, Favoured};
 use serde::Serialize;
 
-use super::{Data, Hypotheses, PriorArgs, key_of};
+use super::{Hypotheses, Likelihoods, PriorArgs, key_of};
 use crate::notation;
 
 /// The table is held in memory until it is printed.
@@ -67,15 +67,15 @@ impl HistoryArgs {
 
 impl History {
     /// Adds the first `n` observations, unless they are too few or too alike for a test.
-    pub fn record(&mut self, n: u64, data: Result<Data, Error>) -> Result<()> {
-        let Ok(data) = data else { return Ok(()) };
+    pub fn record(&mut self, n: u64, data: Result<impl Into<Likelihoods>, Error>) -> Result<()> {
+        let Ok(likelihoods) = data.map(Into::into) else { return Ok(()) };
         ensure!(self.steps.len() < MAX_STEPS, "--sequential takes at most {MAX_STEPS} rows");
-        let Hypotheses { h0, h1 } = match self.hypotheses {
+        let hypotheses = match self.hypotheses {
             Some(known) => known,
-            None => *self.hypotheses.insert(self.priors.resolve(&data)?),
+            None => *self.hypotheses.insert(self.priors.resolve(likelihoods.classic())?),
         };
-        let evidence =
-            data.evidence(&h0, &h1).with_context(|| format!("after {n} observations"))?;
+        let (_, evidence) =
+            likelihoods.weigh(&hypotheses).with_context(|| format!("after {n} observations"))?;
         let step = Point { n, ln_bf10: evidence.ln_bf10(), bf10: evidence.bf10() };
         let crossing = threshold_reached(evidence, self.bf10_threshold, self.bf01_threshold)
             .map(|side| Crossing { step, favours: key_of(side) });

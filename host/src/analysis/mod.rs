@@ -1,28 +1,29 @@
 //! A Bayes factor with all that helps to read it.
 
 mod cautions;
+mod correction;
 mod data;
 mod from_file;
 mod from_log;
 mod history;
+mod origin;
 mod priors;
 mod raw;
 mod robustness;
-mod tails;
 mod text;
 
 use anyhow::Result;
-pub use data::Data;
-use deciban::{Evidence, Favoured, Hypothesis, Interval, Region, Summary, Tail, VarianceTest};
+pub use correction::Correction;
+pub use data::{Data, Likelihoods};
+use deciban::{Evidence, Favoured, Hypothesis, Interval, Region, Summary, Tail};
 pub use from_log::count_log;
 pub use history::{History, HistoryArgs, threshold_reached};
-pub use priors::{Hypotheses, PriorArgs, Scale, Side};
-pub use raw::Accumulator;
+pub use origin::{Group, Origin, Reported, SpreadRatio};
+pub use priors::{Hypotheses, PriorArgs, Scale, Side, show_hypothesis};
+pub use raw::{Accumulator, RawTest};
 pub use robustness::Robustness;
 use serde::Serialize;
-pub use tails::Tails;
 
-use crate::input::Account;
 use crate::notation::{self, write_hypothesis};
 
 #[derive(clap::Args, Clone, Copy)]
@@ -38,31 +39,6 @@ pub struct AnalysisArgs {
     /// The level of the intervals
     #[arg(long, default_value = "95%", value_parser = notation::rate, help_heading = "Output")]
     pub level: f64,
-}
-
-/// Where the data came from, in words and as named figures.
-#[derive(Default, Serialize)]
-pub struct Origin {
-    #[serde(rename = "data")]
-    pub description: String,
-    #[serde(flatten)]
-    pub figures: serde_json::Map<String, serde_json::Value>,
-    /// What became of each line, if the data came from a file.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub lines: Option<Account>,
-    #[serde(skip)]
-    pub variance_test: Option<VarianceTest>,
-}
-
-impl Origin {
-    pub fn new(description: String) -> Self {
-        Self { description, ..Self::default() }
-    }
-
-    pub fn with(mut self, name: &str, figure: impl Into<serde_json::Value>) -> Self {
-        self.figures.insert(name.into(), figure.into());
-        self
-    }
 }
 
 /// The Bayes factor in each of its customary forms.
@@ -128,8 +104,8 @@ pub struct Analysis {
     pub confidence_interval: Interval,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sesoi: Option<SmallestEffect>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tails: Option<Tails>,
+    #[serde(flatten)]
+    pub correction: Option<Correction>,
     pub robustness: Robustness,
     pub cautions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -137,16 +113,21 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    pub fn new(data: Data, origin: Origin, args: &AnalysisArgs) -> Result<Self> {
-        let hypotheses = args.priors.resolve(&data)?;
+    pub fn new(
+        likelihoods: impl Into<Likelihoods>,
+        origin: Origin,
+        args: &AnalysisArgs,
+    ) -> Result<Self> {
+        let likelihoods = likelihoods.into();
+        let hypotheses = args.priors.resolve(likelihoods.classic())?;
         let Hypotheses { h0, h1 } = hypotheses;
+        let (&data, evidence) = likelihoods.weigh(&hypotheses)?;
         let confidence_interval = data.likelihood().confidence_interval(args.level)?;
         let smallest_effect = |value| smallest_effect(&data, &h0, confidence_interval, value);
-        let tails = origin.variance_test.map(|test| Tails::new(test, &data, &hypotheses));
         let mut analysis = Self {
             data,
             hypotheses,
-            reading: Interpretation::new(data.evidence(&h0, &h1)?, args.prior_odds)?,
+            reading: Interpretation::new(evidence, args.prior_odds)?,
             h0: write_hypothesis(&h0),
             h1: write_hypothesis(&h1),
             origin,
@@ -156,7 +137,7 @@ impl Analysis {
             p_value: hypotheses.p_value(&data)?,
             confidence_interval,
             sesoi: args.sesoi.map(smallest_effect).transpose()?,
-            tails: tails.transpose()?,
+            correction: Correction::new(&likelihoods, &hypotheses)?,
             robustness: Robustness::new(&data, &hypotheses, &args.priors),
             cautions: Vec::new(),
             sequential: None,

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, bail, ensure};
-use deciban::{Correlation, Hypothesis, Interval, Region, TStatistic};
+use deciban::{Correlation, Family, Hypothesis, Interval, Region, TStatistic, TwoProportions};
 
 use super::Data;
 use crate::notation::{self, write_hypothesis};
@@ -22,7 +22,8 @@ pub struct PriorArgs {
     /// Restrict H1 to one side of a point H0
     #[arg(long, ignore_case = true)]
     pub side: Option<Side>,
-    /// The width of the default H1 of a t, correlation or variance test: medium, wide, ultrawide or a number
+    /// The width of the default H1 of a t, correlation or variance test: medium, wide, ultrawide or a number.
+    /// For two proportions, its sd
     #[arg(long, conflicts_with = "h1")]
     pub scale: Option<Scale>,
 }
@@ -49,6 +50,11 @@ impl PriorArgs {
             (None, None, Data::Binomial(_)) => Hypothesis::beta(1.0, 1.0),
             (None, None, Data::T(_)) => TStatistic::DEFAULT_H1,
             (None, None, Data::Correlation(_)) => Correlation::DEFAULT_H1,
+            (None, None, Data::Proportions(_)) => TwoProportions::DEFAULT_H1,
+            (None, Some(Scale::Number(sd)), Data::Proportions(_)) => Hypothesis::normal(0.0, sd),
+            (None, Some(Scale::Named(_)), Data::Proportions(_)) => {
+                bail!("a log odds ratio has no named scales; give the sd of its H1 as a number")
+            }
             (None, Some(scale), Data::T(_)) => {
                 Hypothesis::cauchy(0.0, scale.among([FRAC_1_SQRT_2, 1.0, SQRT_2]))
             }
@@ -77,10 +83,26 @@ impl Hypotheses {
         for (name, hypothesis) in [("H0", self.h0), ("H1", self.h1)] {
             hypothesis
                 .extent(range)
-                .with_context(|| format!("{name} {}", write_hypothesis(&hypothesis)))?;
+                .with_context(|| format!("{name} {}", show_hypothesis(&hypothesis)))?;
         }
         Ok(self)
     }
+}
+
+/// A hypothesis for people. A width that was computed, such as sqrt(2) / 2, gets three digits.
+pub fn show_hypothesis(hypothesis: &Hypothesis) -> String {
+    let short = |width: f64| {
+        let rounded = |digits: usize| format!("{width:.*e}", digits - 1).parse().unwrap_or(width);
+        if rounded(12) == width { width } else { rounded(3) }
+    };
+    let family = match hypothesis.family {
+        Family::Beta { a, b } if a == b => Family::Beta { a: short(a), b: short(b) },
+        Family::Student { location, scale, df } => {
+            Family::Student { location, scale: short(scale), df }
+        }
+        typed => typed,
+    };
+    write_hypothesis(&Hypothesis { family, ..*hypothesis })
 }
 
 /// The width of a default prior, with the names of R's BayesFactor.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use deciban::{Favoured, Interval, Summary, Tail};
 
-use super::{Analysis, History, Interpretation, SmallestEffect, Tails};
+use super::{Analysis, Correction, Data, History, Interpretation, SmallestEffect, show_hypothesis};
 use crate::format::{columns, exact, from_log, paragraph, row, significant, stated_rate};
 
 fn number(value: f64) -> String {
@@ -78,12 +78,10 @@ impl Analysis {
     }
 
     fn claims(&self) -> [String; 2] {
-        [(&self.h0, self.hypotheses.h0), (&self.h1, self.hypotheses.h1)].map(
-            |(text, hypothesis)| {
-                let relation = if hypothesis.as_point().is_some() { "=" } else { "~" };
-                format!("{} {relation} {text}", self.data.parameter())
-            },
-        )
+        [self.hypotheses.h0, self.hypotheses.h1].map(|hypothesis| {
+            let relation = if hypothesis.as_point().is_some() { "=" } else { "~" };
+            format!("{} {relation} {}", self.data.parameter(), show_hypothesis(&hypothesis))
+        })
     }
 
     pub fn posterior_summary(&self) -> String {
@@ -97,11 +95,15 @@ impl Analysis {
         let (level, [h0, h1]) = (stated_rate(self.level), self.claims());
         let Interval { lower, upper } = self.confidence_interval;
         let (estimate_digits, confidence) = interval(lower, upper);
-        let mut rows = vec![row!["Data", self.origin.description]];
-        rows.extend(self.origin.lines.iter().map(|lines| row!["File", lines.sentence("row")]));
+        let mut rows = self.origin.rows();
         rows.extend([row!["H0", h0], row!["H1", h1]]);
         rows.extend(self.reading.rows());
         rows.push(row!["Under H1", self.posterior_summary()]);
+        if let Data::Proportions(_) = self.data {
+            let Summary { median, lower, upper } = self.posterior;
+            let [median, lower, upper] = [median, lower, upper].map(|ln| from_log(ln, 4));
+            rows.push(row!["", format!("as an odds ratio, {median} [{lower}, {upper}]")]);
+        }
         rows.push(row![
             "Estimate",
             format!(
@@ -112,7 +114,7 @@ impl Analysis {
         let sides = if self.hypotheses.tail() == Tail::Both { "two-sided" } else { "one-sided" };
         let p_value = |p: f64| if p > 0.0 { number(p) } else { "below 1e-300".into() };
         rows.extend(self.p_value.map(|p| row!["p-value", format!("{} ({sides})", p_value(p))]));
-        rows.extend(self.tails.iter().flat_map(Tails::rows));
+        rows.extend(self.correction.iter().flat_map(Correction::rows));
         rows
     }
 

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use deciban::{PairedVariances, Pairs, Sample};
 
 use super::reading::SelectionArgs;
-use crate::analysis::{Accumulator, Analysis, AnalysisArgs, HistoryArgs};
+use crate::analysis::{Accumulator, Analysis, AnalysisArgs, HistoryArgs, RawTest};
 use crate::input::{Arrangement, Column, Input, Observations};
 
 #[derive(clap::Args, Default)]
@@ -29,7 +28,7 @@ pub struct FileArgs {
 /// Which test to make of a file's columns.
 #[derive(Clone, Copy)]
 pub enum Test<'a> {
-    Means { paired: bool, group: Option<&'a Column>, mu: f64 },
+    Means { paired: bool, group: Option<&'a Column>, mu: f64, classic: bool },
     Correlation,
     Variances { paired: bool, group: Option<&'a Column> },
     ClassicPairedVariances,
@@ -71,21 +70,17 @@ impl FileArgs {
             (None, None, _) => bail!("--y is missing"),
             (_, Some(_), _) => bail!("--group goes with --x alone, and its groups are independent"),
         };
-        let accumulator = match (test, arrangement) {
-            (Test::Means { mu, .. }, Arrangement::One(_)) => {
-                Accumulator::OneMean { sample: Sample::new(), mu }
-            }
-            (Test::Means { mu, .. }, Arrangement::Paired(..)) => {
-                Accumulator::PairedMeans { pairs: Pairs::new(), mu }
-            }
-            (Test::Means { mu, .. }, _) => Accumulator::TwoMeans { groups: [Sample::new(); 2], mu },
-            (Test::Correlation, _) => Accumulator::Correlation(Pairs::new()),
-            (_, Arrangement::Paired(..)) => Accumulator::PairedVariances {
-                pairs: PairedVariances::new(),
-                classic: matches!(test, Test::ClassicPairedVariances),
-            },
-            _ => Accumulator::TwoVariances(Default::default()),
+        let raw_test = match (test, arrangement) {
+            (Test::Means { mu, .. }, Arrangement::One(_)) => RawTest::OneMean { mu },
+            (Test::Means { mu, .. }, Arrangement::Paired(..)) => RawTest::PairedMeans { mu },
+            (Test::Means { mu, .. }, _) => RawTest::TwoMeans { mu },
+            (Test::Correlation, _) => RawTest::Correlation,
+            (_, Arrangement::Paired(..)) => RawTest::PairedVariances,
+            _ => RawTest::TwoVariances,
         };
+        let is_classic =
+            matches!(test, Test::Means { classic: true, .. } | Test::ClassicPairedVariances);
+        let accumulator = Accumulator::new(raw_test, is_classic);
         Ok((
             accumulator,
             Observations::open(Input::open(path)?, arrangement, &self.selection.get())?,

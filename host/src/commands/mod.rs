@@ -9,6 +9,7 @@ mod measurements;
 mod messages;
 mod normal;
 mod plan;
+mod proportions;
 mod reading;
 mod run;
 mod simulate;
@@ -55,6 +56,7 @@ enum Command {
     Ttest(Illustrated<ttest::Args, Analysis>),
     Correlation(Illustrated<correlation::Args, Analysis>),
     Variances(Illustrated<variances::Args, Analysis>),
+    Proportions(Illustrated<proportions::Args, Analysis>),
     Compare(compare::Args),
     Batch(batch::Args),
     Simulate(Illustrated<simulate::Args, simulate::Output>),
@@ -94,6 +96,7 @@ pub fn main() -> ExitCode {
         Command::Ttest(args) => args.run(ttest::run, json),
         Command::Correlation(args) => args.run(correlation::run, json),
         Command::Variances(args) => args.run(variances::run, json),
+        Command::Proportions(args) => args.run(proportions::run, json),
         Command::Compare(args) => print(compare::run(&args), json),
         Command::Batch(args) => batch::run(&args, json),
         Command::Simulate(args) => args.run(simulate::run, json),

@@ -25,7 +25,7 @@ pub struct Args {
     #[arg(long)]
     independent: bool,
     /// Do not correct the paired test for heavy tails
-    #[arg(long, conflicts_with_all = ["independent", "group"])]
+    #[arg(long)]
     classic: bool,
     /// A column that splits --x in two groups, in place of --y
     #[arg(long, value_name = "COL")]
@@ -37,7 +37,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Analysis> {
-    let test = if args.classic {
+    let test = if args.classic && args.paired && args.group.is_none() {
         Test::ClassicPairedVariances
     } else {
         Test::Variances { paired: args.paired, group: args.group.as_ref() }

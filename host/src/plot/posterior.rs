@@ -41,7 +41,7 @@ pub fn figure(analysis: &Analysis) -> Result<Figure> {
 fn likelihood(analysis: &Analysis, h1: f64, notes: Vec<String>) -> Result<Figure> {
     let Analysis { data, estimate, confidence_interval: Interval { lower, upper }, .. } = analysis;
     let (h0, best) = (analysis.hypotheses.h0.as_point(), Hypothesis::point(*estimate));
-    let bulk = in_range(covering([*lower, *upper], 0.5), analysis);
+    let bulk = in_range(covering([*lower, *estimate, *upper], 0.5), analysis);
     let view =
         in_range(covering([bulk.lower, bulk.upper, h1].into_iter().chain(h0), 0.05), analysis);
     let at = |x: f64| anyhow::Ok((x, data.evidence(&best, &Hypothesis::point(x))?.bf10()));

@@ -18,7 +18,7 @@ pub use shape::Shape;
 pub use study::{Stopping, Study};
 pub use text::describe;
 
-use crate::analysis::key_of;
+use crate::analysis::{Hypotheses, key_of};
 use crate::notation::write_hypothesis;
 
 /// About half an hour on two cores, with default priors.
@@ -37,7 +37,9 @@ pub struct Grid {
 
 #[derive(Serialize)]
 pub struct Simulation {
-    pub test: &'static str,
+    pub test: String,
+    #[serde(skip)]
+    pub hypotheses: Hypotheses,
     pub h0: String,
     pub h1: String,
     pub bf10_threshold: f64,
@@ -103,7 +105,8 @@ pub fn simulate(study: &Study, grid: &Grid) -> Result<Simulation> {
     let (conditions, smallest_n): (Vec<_>, Vec<_>) = by_scenario.into_iter().unzip();
     let is_random = !grid.scenarios[0].is_exact();
     Ok(Simulation {
-        test: grid.scenarios[0].test.name(),
+        test: grid.scenarios[0].name(),
+        hypotheses: study.hypotheses,
         h0: write_hypothesis(&study.hypotheses.h0),
         h1: write_hypothesis(&study.hypotheses.h1),
         bf10_threshold: study.bf10,

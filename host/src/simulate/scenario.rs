@@ -16,6 +16,8 @@ const MAX_EFFECT: f64 = 1e8;
 pub struct Scenario {
     pub test: Test,
     pub shape: Shape,
+    /// Whether failed assumptions are left uncorrected.
+    pub is_classic: bool,
 }
 
 /// A test with the true values of its parameters.
@@ -24,6 +26,12 @@ pub enum Test {
     Binomial {
         rate: f64,
     },
+    /// The second group is as large as the first unless it has a size of its own.
+    Proportions {
+        rate: f64,
+        rate2: f64,
+        n2: Option<u64>,
+    },
     Normal {
         effect: f64,
         sd: f64,
@@ -31,9 +39,10 @@ pub enum Test {
     OneMean {
         effect: f64,
     },
-    /// The second group is as large as the first unless it has a size of its own.
+    /// The effect is in units of the root mean square of the sds, which are equal unless given.
     TwoMeans {
         effect: f64,
+        sds: Option<[f64; 2]>,
         n2: Option<u64>,
     },
     Correlation {
@@ -43,7 +52,6 @@ pub enum Test {
         sd1: f64,
         sd2: f64,
         r: f64,
-        classic: bool,
     },
     TwoVariances {
         sd1: f64,
@@ -57,20 +65,30 @@ impl Scenario {
         let numbers = match self.test {
             Test::Binomial { rate } => vec![("rate", rate)],
             Test::Normal { effect, sd } => vec![("effect", effect), ("sd", sd)],
+            Test::Proportions { rate, rate2, .. } => vec![("rate", rate), ("rate2", rate2)],
+            Test::TwoMeans { effect, sds: Some([sd1, sd2]), .. } => {
+                vec![("effect", effect), ("sd1", sd1), ("sd2", sd2)]
+            }
             Test::OneMean { effect } | Test::TwoMeans { effect, .. } => vec![("effect", effect)],
             Test::Correlation { r } => vec![("r", r)],
-            Test::PairedVariances { sd1, sd2, r, .. } => vec![("sd1", sd1), ("sd2", sd2), ("r", r)],
+            Test::PairedVariances { sd1, sd2, r } => vec![("sd1", sd1), ("sd2", sd2), ("r", r)],
             Test::TwoVariances { sd1, sd2 } => vec![("sd1", sd1), ("sd2", sd2)],
         };
         let mut parameters: Map<_, _> =
             numbers.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        if let Test::TwoMeans { n2: Some(n2), .. } = self.test {
+        if let Test::TwoMeans { n2: Some(n2), .. } | Test::Proportions { n2: Some(n2), .. } =
+            self.test
+        {
             parameters.insert("n2".into(), n2.into());
         }
-        if !self.is_exact() {
+        if !matches!(self.test, Test::Binomial { .. } | Test::Proportions { .. }) {
             parameters.insert("distribution".into(), self.shape.to_string().into());
         }
         parameters
+    }
+
+    pub fn name(&self) -> String {
+        format!("{}{}", if self.is_classic { "classic " } else { "" }, self.test.name())
     }
 
     /// Whether sums over all outcomes take the place of random draws.
@@ -102,7 +120,7 @@ impl Test {
             Self::OneMean { .. } => "one-sample or paired t test",
             Self::TwoMeans { .. } => "two-sample t test",
             Self::Correlation { .. } => "correlation test",
-            Self::PairedVariances { classic: true, .. } => "classic paired variance test",
+            Self::Proportions { .. } => "test of two proportions",
             Self::PairedVariances { .. } => "paired variance test",
             Self::TwoVariances { .. } => "independent variance test",
         }
@@ -112,16 +130,20 @@ impl Test {
         if let Self::Correlation { r } | Self::PairedVariances { r, .. } = *self {
             ensure!(r.abs() < 1.0, "--r must be above -1 and below 1");
         }
-        match *self {
-            Self::Normal { sd, .. } => ensure!(sd > 0.0, "--sd must be positive"),
-            Self::OneMean { effect } | Self::TwoMeans { effect, .. } => {
-                ensure!(effect.abs() <= MAX_EFFECT, "--effect must be within {MAX_EFFECT:e} of 0");
-            }
-            Self::PairedVariances { sd1, sd2, .. } | Self::TwoVariances { sd1, sd2 } => ensure!(
+        if let Self::Normal { sd, .. } = *self {
+            ensure!(sd > 0.0, "--sd must be positive");
+        }
+        if let Self::OneMean { effect } | Self::TwoMeans { effect, .. } = *self {
+            ensure!(effect.abs() <= MAX_EFFECT, "--effect must be within {MAX_EFFECT:e} of 0");
+        }
+        if let Self::PairedVariances { sd1, sd2, .. }
+        | Self::TwoVariances { sd1, sd2 }
+        | Self::TwoMeans { sds: Some([sd1, sd2]), .. } = *self
+        {
+            ensure!(
                 sd1.min(sd2) > 0.0 && sd1.max(sd2) / sd1.min(sd2) <= MAX_EFFECT,
                 "--sd1 and --sd2 must be positive, and within a factor of {MAX_EFFECT:e}"
-            ),
-            Self::Binomial { .. } | Self::Correlation { .. } => {}
+            );
         }
         Ok(())
     }
@@ -129,16 +151,20 @@ impl Test {
     /// The fewest observations that give a Bayes factor.
     pub fn least_n(&self) -> u64 {
         match self {
-            Self::Binomial { .. } | Self::Normal { .. } => 1,
+            Self::Binomial { .. } | Self::Proportions { .. } | Self::Normal { .. } => 1,
             Self::OneMean { .. } | Self::TwoMeans { .. } => 2,
             _ => 3,
         }
     }
 
     /// The likelihood of `n` observations with this statistic: a count, an estimate, t or r.
+    /// Two proportions take it as the count of the first group, and have none in the second.
     pub fn data(&self, statistic: f64, n: u64) -> Result<Data, Error> {
         match *self {
             Self::Binomial { .. } => Binomial::new(statistic as u64, n).map(Data::Binomial),
+            Self::Proportions { n2, .. } => {
+                Data::proportions([[statistic as u64, n], [0, n2.unwrap_or(n)]])
+            }
             Self::Normal { sd, .. } => Data::estimate_with(statistic, sd / (n as f64).sqrt(), None),
             Self::OneMean { .. } => Data::t_with(statistic, n, None),
             Self::TwoMeans { n2, .. } => Data::t_with(statistic, n, n2.or(Some(n))),
@@ -157,7 +183,11 @@ impl Test {
             | Self::OneMean { effect: value }
             | Self::TwoMeans { effect: value, .. }
             | Self::Correlation { r: value } => value,
-            Self::PairedVariances { sd1, sd2, r, .. } => {
+            Self::Proportions { rate, rate2, .. } if rate == rate2 => 0.0,
+            Self::Proportions { rate, rate2, .. } => {
+                (rate / rate2).ln() + (-rate2).ln_1p() - (-rate).ln_1p()
+            }
+            Self::PairedVariances { sd1, sd2, r } => {
                 let gap = sd1 / sd2 - sd2 / sd1;
                 gap / gap.hypot(2.0 * (1.0 - r * r).sqrt())
             }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result};
 use rand_chacha::ChaCha8Rng;
-use rand_distr::{Distribution, StandardNormal, StudentT};
+use rand_distr::{Distribution, Exp1, StandardNormal, StudentT};
 
 use crate::format::exact;
 use crate::notation;
@@ -15,6 +15,8 @@ use crate::notation;
 #[derive(Clone, Copy)]
 pub enum Shape {
     Normal,
+    /// Waiting times, whose skewness is 2.
+    Exponential,
     /// The exponential of a standard normal, whose skewness is 6.2.
     Lognormal,
     Student {
@@ -27,6 +29,7 @@ impl Shape {
     pub fn draw(&self, random: &mut ChaCha8Rng) -> f64 {
         match self {
             Self::Normal => StandardNormal.sample(random),
+            Self::Exponential => Distribution::<f64>::sample(&Exp1, random) - 1.0,
             Self::Lognormal => (Self::Normal.draw(random).exp() - E.sqrt()) / (E * E - E).sqrt(),
             Self::Student { df, raw } => raw.sample(random) * (1.0 - 2.0 / df).sqrt(),
         }
@@ -53,10 +56,11 @@ impl FromStr for Shape {
         };
         match text.trim().to_lowercase().as_str() {
             "normal" => Ok(Self::Normal),
+            "exponential" => Ok(Self::Exponential),
             "lognormal" => Ok(Self::Lognormal),
             other => student(other).context(
-                "the distributions are normal, lognormal, and t with more than 2 degrees of \
-                 freedom, as in t5",
+                "the distributions are normal, exponential, lognormal, and t with more than 2 \
+                 degrees of freedom, as in t5",
             ),
         }
     }
@@ -66,6 +70,7 @@ impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Normal => f.write_str("normal"),
+            Self::Exponential => f.write_str("exponential"),
             Self::Lognormal => f.write_str("lognormal"),
             Self::Student { df, .. } => write!(f, "t{}", exact(*df)),
         }

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::replicate::Replicator;
 use super::totals::Totals;
 use super::{Scenario, Test};
-use crate::analysis::{Data, Hypotheses};
+use crate::analysis::{Hypotheses, Likelihoods};
 use crate::design::Distribution;
 
 /// Each block of this many replicates has a random stream of its own, whichever thread takes it.
@@ -26,6 +26,9 @@ const ROUND: u64 = 2048;
 
 /// Drawing about this many observations takes as long as one Bayes factor.
 const OBSERVATIONS_PER_STEP: f64 = 16.0;
+
+/// The Bayes factor of two proportions takes as long as about this many of the others.
+const STEPS_PER_TABLE: f64 = 50.0;
 
 pub struct Study {
     pub hypotheses: Hypotheses,
@@ -45,8 +48,8 @@ pub struct Stopping {
 }
 
 impl Study {
-    pub fn weigh(&self, data: &Data) -> Result<Evidence, Error> {
-        data.evidence(&self.hypotheses.h0, &self.hypotheses.h1)
+    pub fn weigh(&self, likelihoods: &Likelihoods) -> Result<Evidence, Error> {
+        Ok(likelihoods.weigh(&self.hypotheses)?.1)
     }
 
     pub fn verdict(&self, evidence: Evidence) -> Option<Favoured> {
@@ -69,6 +72,9 @@ impl Study {
                 let counts = |n: f64| n.min(12.0 * n.sqrt()) + 1.0;
                 let batch = self.stopping.map_or(0.0, |_| counts(size / looks));
                 return Ok(looks * counts(size) * (1.0 + batch / 1000.0));
+            }
+            Test::Proportions { .. } => {
+                return Ok(self.replicates as f64 * looks * STEPS_PER_TABLE);
             }
             _ if !Replicator::new(self, scenario, n)?.draws_observations() => 0.0,
             // Each look finds both medians anew.
@@ -125,7 +131,8 @@ impl Study {
             let batch = Distribution::binomial(trials, rate, usize::MAX)?;
             (going_on, n) = (going_on.convolve(&batch, usize::MAX), n + trials);
             for count in going_on.range() {
-                let evidence = self.weigh(&Test::Binomial { rate }.data(count as f64, n)?)?;
+                let evidence =
+                    self.weigh(&Test::Binomial { rate }.data(count as f64, n)?.into())?;
                 let verdict = self.verdict(evidence);
                 if n == max_n || verdict.is_some() {
                     let probability = going_on.remove(count..count + 1);

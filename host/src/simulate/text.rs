@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::{Condition, Simulation, SmallestN, Stopping};
+use crate::analysis::show_hypothesis;
 use crate::csv_output::CsvLine;
 use crate::format::{columns, counted, exact, from_log, mean_n, paragraph, row, stated_rate};
 
@@ -30,7 +31,8 @@ impl Simulation {
         let first = self.conditions[0].parameters.iter();
         let shared = describe(first.filter(|(name, _)| !varying.contains(name)));
         let at = if shared.is_empty() { shared } else { format!(" with {shared}") };
-        format!("The {} (H0: {}; H1: {}){at}: {method}.", self.test, self.h0, self.h1)
+        let [h0, h1] = [&self.hypotheses.h0, &self.hypotheses.h1].map(show_hypothesis);
+        format!("The {} (H0: {h0}; H1: {h1}){at}: {method}.", self.test)
     }
 
     /// The names of the parameters that differ between conditions.
@@ -101,7 +103,7 @@ impl Simulation {
     }
 
     /// The conditions of each scenario.
-    pub fn scenarios(&self) -> impl Iterator<Item = &[Condition]> {
+    pub fn scenarios(&self) -> impl Iterator<Item = &[Condition]> + Clone {
         self.conditions.chunk_by(|earlier, later| earlier.n < later.n)
     }
 

@@ -1,17 +1,15 @@
 //! Successes in a number of trials.
 
+use super::exact_test::{self, CountDistribution};
 use super::{Classical, Likelihood, Tail};
 use crate::density::Density;
 use crate::error::{Error, require, require_proper_fraction};
 use crate::mass::Mass;
 use crate::quadrature::Peak;
 use crate::root::solve;
-use crate::special::{BetaKernel, Tails, exp, ln, ln_1p, require_shape, sqrt};
+use crate::special::{BetaKernel, Tails, ln, ln_1p, require_shape, sqrt};
 use crate::step::Steps;
 use crate::{Evidence, Family, Interval, Step};
-
-/// Outcomes this close in log probability count as equally extreme, as in R's `binom.test`.
-const SAME_PROBABILITY: f64 = 1e-7;
 
 /// `k` successes in `n` independent trials. The parameter is the rate of success, in [0, 1].
 ///
@@ -92,21 +90,6 @@ impl Binomial {
         let Some(fewer) = self.successes.checked_sub(1) else { return Ok(0.0) };
         Ok(self.with(fewer).tails(rate)?.ln_upper)
     }
-
-    /// Going from the observed count to `end`, the first other one that is no more probable.
-    fn opposite(&self, rate: f64, end: u64) -> Result<Option<u64>, Error> {
-        let limit = self.ln_probability(rate)? + SAME_PROBABILITY;
-        let is_extreme = |k| Ok(self.with(k).ln_probability(rate)? <= limit);
-        if end == self.successes || !is_extreme(end)? {
-            return Ok(None);
-        }
-        let (mut usual, mut extreme) = (self.successes, end);
-        while usual.abs_diff(extreme) > 1 {
-            let middle = usual.midpoint(extreme);
-            *(if is_extreme(middle)? { &mut extreme } else { &mut usual }) = middle;
-        }
-        Ok(Some(extreme))
-    }
 }
 
 impl Likelihood for Binomial {
@@ -165,21 +148,7 @@ impl Classical for Binomial {
     }
 
     fn p_value(&self, null: f64, tail: Tail) -> Result<f64, Error> {
-        let at_most = |k| Ok(exp(self.with(k).tails(null)?.ln_lower));
-        let at_least = |k| Ok(exp(self.with(k).ln_at_least(null)?));
-        let is_low = (self.successes as f64) < null * self.trials as f64;
-        let p = match tail {
-            Tail::Less => at_most(self.successes)?,
-            Tail::Greater => at_least(self.successes)?,
-            Tail::Both if is_low => {
-                at_most(self.successes)?
-                    + self.opposite(null, self.trials)?.map_or(Ok(0.0), at_least)?
-            }
-            Tail::Both => {
-                at_least(self.successes)? + self.opposite(null, 0)?.map_or(Ok(0.0), at_most)?
-            }
-        };
-        Ok(p.min(1.0))
+        exact_test::p_value(&AtRate { data: *self, rate: null }, self.successes, tail)
     }
 
     fn confidence_interval(&self, level: f64) -> Result<Interval, Error> {
@@ -200,5 +169,33 @@ impl Classical for Binomial {
                 solve(&upper, Interval::UNIT, at + width, width)?
             },
         ))
+    }
+}
+
+/// The successes in as many trials as `data` has.
+struct AtRate {
+    data: Binomial,
+    rate: f64,
+}
+
+impl CountDistribution for AtRate {
+    fn ends(&self) -> [u64; 2] {
+        [0, self.data.trials]
+    }
+
+    fn is_low(&self, count: u64) -> bool {
+        (count as f64) < self.rate * self.data.trials as f64
+    }
+
+    fn ln_probability(&self, count: u64) -> Result<f64, Error> {
+        self.data.with(count).ln_probability(self.rate)
+    }
+
+    fn ln_at_most(&self, count: u64) -> Result<f64, Error> {
+        Ok(self.data.with(count).tails(self.rate)?.ln_lower)
+    }
+
+    fn ln_at_least(&self, count: u64) -> Result<f64, Error> {
+        self.data.with(count).ln_at_least(self.rate)
     }
 }

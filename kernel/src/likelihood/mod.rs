@@ -3,12 +3,15 @@
 mod binomial;
 mod correlation;
 mod estimate;
+mod exact_test;
 mod t_statistic;
+mod two_proportions;
 
 pub use binomial::Binomial;
 pub use correlation::Correlation;
 pub use estimate::Estimate;
 pub use t_statistic::TStatistic;
+pub use two_proportions::TwoProportions;
 
 use crate::density::Density;
 use crate::mass::Mass;
@@ -67,12 +70,15 @@ pub trait Likelihood {
         self.peak().map_or(0.0, |peak| f64::EPSILON * peak.at.abs() / peak.width)
     }
 
+    /// Whether the logarithm is concave. Under a normal prior there is then one peak to find.
+    fn is_log_concave(&self) -> bool {
+        false
+    }
+
     /// Adds [`ln_at`](Self::ln_at) of each step to its sum.
     #[doc(hidden)]
     fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        for ((sum, &to), &offset) in sums.iter_mut().zip(steps.to).zip(steps.offsets) {
-            *sum += self.ln_at(Step { from: steps.from, to, offset });
-        }
+        sums.iter_mut().zip(steps.each()).for_each(|(sum, step)| *sum += self.ln_at(step));
     }
 
     /// `ln BF10` of a density against the point `null`, where one formula gives it.

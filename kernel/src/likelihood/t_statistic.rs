@@ -57,9 +57,14 @@ impl TStatistic {
         Self::new(t, total - 2, n1 as f64 * n2 as f64 / total as f64)
     }
 
-    fn new(t: f64, df: u64, size: f64) -> Result<Self, Error> {
+    pub(crate) fn new(t: f64, df: u64, size: f64) -> Result<Self, Error> {
         require(t.abs() <= 1e100, "t", "a number between -1e100 and 1e100")?;
         Ok(Self { t, df, size, order: df })
+    }
+
+    /// The same estimate from a sample that is worth less, so that t is `factor` times as large.
+    pub(crate) fn weakened(self, factor: f64) -> Self {
+        Self { t: self.t * factor, size: self.size * factor * factor, ..self }
     }
 
     /// The statistic.

@@ -1,18 +1,25 @@
 //! Raw values, reduced to the statistics of a test as they stream by.
 
+mod forms;
+mod means;
 mod median;
 mod pairs;
 mod variances;
 
+pub use forms::{Assumption, Check, Form, Forms, LARGE_SAMPLE};
 use libm::sqrt;
+pub use means::{OneMean, PairedMeans};
 pub use pairs::Pairs;
 pub use variances::{PairedVariances, VarianceTest};
 
 use crate::TStatistic;
 use crate::error::{Error, require, require_finite};
 
-/// A spread within this many roundings of the values is no spread.
+/// Values that differ by no more than this many rounding errors count as constant.
 const ROUNDINGS: f64 = 4.0;
+
+/// Up to here, sums of squares stay finite.
+const LARGEST: f64 = 1e140;
 
 /// The running mean and spread of one variable.
 ///
@@ -28,6 +35,7 @@ const ROUNDINGS: f64 = 4.0;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Sample {
     count: u64,
     origin: f64,
@@ -41,6 +49,15 @@ impl Sample {
     /// No values yet.
     pub const fn new() -> Self {
         Self { count: 0, origin: 0.0, mean_from_origin: 0.0, squares: 0.0, magnitude: 0.0 }
+    }
+
+    /// A sample of which a paper gives the size, the mean, and the sd with divisor `n - 1`.
+    pub fn from_summary(count: u64, mean: f64, sd: f64) -> Result<Self, Error> {
+        require(count >= 2, "the size of a sample with an sd", "at least 2")?;
+        require(mean.abs() <= LARGEST, "each mean", "a number between -1e140 and 1e140")?;
+        require((0.0..=LARGEST).contains(&sd), "each sd", "a number from 0 to 1e140")?;
+        let squares = sd * sd * (count - 1) as f64;
+        Ok(Self { count, origin: mean, mean_from_origin: 0.0, squares, magnitude: sd })
     }
 
     /// The distances of `values` from their median. Comparing two of these is Levene's test of
@@ -80,7 +97,7 @@ impl Sample {
 
     /// The one-sample t test of the mean against `mu`.
     pub fn t_against(&self, mu: f64) -> Result<TStatistic, Error> {
-        self.t_of("the values", 0.0, mu)
+        self.t_of("the values", mu)
     }
 
     /// The two-sample t test of this mean minus the other against `mu`, with equal variances.
@@ -91,18 +108,25 @@ impl Sample {
         self.require_spread(what).or(other.require_spread(what))?;
         let (n1, n2) = (self.count as f64, other.count as f64);
         let variance = (self.squares + other.squares) / (n1 + n2 - 2.0) * (1.0 / n1 + 1.0 / n2);
-        let gap =
-            (self.origin - other.origin - mu) + (self.mean_from_origin - other.mean_from_origin);
-        TStatistic::two_sample(gap / sqrt(variance), self.count, other.count)
+        TStatistic::two_sample(
+            self.mean_beyond(other, mu) / sqrt(variance),
+            self.count,
+            other.count,
+        )
     }
 
-    /// The one-sample t of the values plus `shift`.
-    fn t_of(&self, what: &'static str, shift: f64, mu: f64) -> Result<TStatistic, Error> {
+    /// This mean minus the other, minus `mu`.
+    fn mean_beyond(&self, other: &Self, mu: f64) -> f64 {
+        (self.origin - other.origin - mu) + (self.mean_from_origin - other.mean_from_origin)
+    }
+
+    /// The one-sample t, with a name for the values in case they are refused.
+    fn t_of(&self, what: &'static str, mu: f64) -> Result<TStatistic, Error> {
         require_finite(mu, "mu")?;
         TStatistic::one_sample(0.0, self.count)?;
         self.require_spread(what)?;
         let n = self.count as f64;
-        let gap = (self.origin + shift - mu) + self.mean_from_origin;
+        let gap = (self.origin - mu) + self.mean_from_origin;
         TStatistic::one_sample(gap / sqrt(self.squares / (n * (n - 1.0))), self.count)
     }
 
@@ -132,7 +156,6 @@ impl Sample {
     }
 }
 
-/// Up to here, sums of squares stay finite.
 fn require_usable(value: f64) -> Result<(), Error> {
-    require(value.abs() <= 1e140, "each value", "a number between -1e140 and 1e140")
+    require(value.abs() <= LARGEST, "each value", "a number between -1e140 and 1e140")
 }

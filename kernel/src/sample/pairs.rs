@@ -15,6 +15,7 @@ const PERFECT: f64 = 1.0 - 1e-14;
 /// `x` and `y` cancels when the two move together.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pairs {
     plain: Joint,
     /// The sum and the difference, each measured from the first pair.
@@ -23,6 +24,7 @@ pub struct Pairs {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Joint {
     first: Sample,
     second: Sample,
@@ -68,9 +70,15 @@ impl Pairs {
         &self.plain.second
     }
 
+    /// The differences `x - y`.
+    pub fn differences(&self) -> Sample {
+        let from_first_pair = self.rotated.second;
+        Sample { origin: self.x().origin - self.y().origin, ..from_first_pair }
+    }
+
     /// The paired t test of `x - y` against `mu`.
     pub fn t_against(&self, mu: f64) -> Result<TStatistic, Error> {
-        self.rotated.second.t_of("the differences", self.x().origin - self.y().origin, mu)
+        self.differences().t_of("the differences", mu)
     }
 
     /// The correlation of `x` and `y`.

@@ -1,15 +1,16 @@
 //! The test of paired variances, with a correction for tails that normal data lack.
 
-use libm::{exp, round, sqrt};
+use libm::{floor, sqrt};
 
-use super::Pairs;
-use crate::{Classical, Correlation, Error};
+use super::forms::CLEAR_DEPARTURE;
+use super::{Assumption, Check, Form, Forms, Pairs};
+use crate::special::{exp, ln};
+use crate::{Classical, Correlation, Error, Hypothesis};
 
-/// Normal data have an inflation of `1 + ρ²`. With equal variances, `sqrt(n)` times the logarithm of
-/// the excess has sd 2, so 2% of large samples go beyond this.
-const ALARM: f64 = 4.1;
-
-/// Smaller samples reach their 98th percentile at `ALARM n / (n + this)`, by simulation.
+/// Normal data have an inflation of `1 + ρ²`. With equal variances, the logarithm of the excess has
+/// an sd of `SPREAD sqrt(n) / (n + SMALL_SAMPLE)`. Theory gives 2 for large n; these are fitted to
+/// the 98th percentile in simulations.
+const SPREAD: f64 = 2.05;
 const SMALL_SAMPLE: f64 = 11.0;
 
 /// [`Pairs`], with the fourth moment that tells whether their variance test can be trusted.
@@ -19,18 +20,20 @@ const SMALL_SAMPLE: f64 = 11.0;
 /// are worth only `n / inflation` normal ones.
 ///
 /// ```
-/// use deciban::{Correlation, Hypothesis, PairedVariances, bayes_factor};
+/// use deciban::{Correlation, Hypothesis, PairedVariances};
 ///
 /// let mut pairs = PairedVariances::new();
 /// for (x, y) in [(0.7, 1.9), (-1.6, 0.8), (-0.2, 1.1), (-1.2, 0.1), (3.4, 4.4)] {
 ///     pairs.push(x, y)?;
 /// }
-/// let data = pairs.test()?.preferred();
-/// assert!(bayes_factor(&data, &Hypothesis::point(0.0), &Correlation::DEFAULT_H1)?.bf10() < 3.0);
+/// let forms = pairs.test()?.forms();
+/// let (_, evidence) = forms.choose(&Hypothesis::point(0.0), &Correlation::DEFAULT_H1)?;
+/// assert!(evidence.bf10() < 3.0);
 /// # Ok::<(), deciban::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct PairedVariances {
     pairs: Pairs,
     /// The largest `u` and `v` so far. Fourth powers in any fixed unit could overflow.
@@ -47,7 +50,7 @@ pub struct PairedVariances {
 pub struct VarianceTest {
     /// Morgan and Pitman's likelihood.
     pub classic: Correlation,
-    /// The same with n divided by any inflation above 1, and rounded to at least 3.
+    /// The same r from fewer pairs: n divided by the inflation, and at least 3.
     pub corrected: Correlation,
     /// How many times as much r varies as the classic test presumes.
     pub inflation: f64,
@@ -90,8 +93,10 @@ impl PairedVariances {
         let (r, n) = (classic.estimate(), classic.n() as f64);
         let ([uu, _, vv], [unit_u, unit_v]) = (self.pairs.rotated_scatter(), self.units);
         let inflation = n * self.uuvv * (unit_u * unit_u / uu) * (unit_v * unit_v / vv) - r * r;
-        let effective_n = round(n / inflation.max(1.0)).max(3.0) as u64;
-        let limit = (1.0 + r * r) * exp(ALARM * sqrt(n) / (n + SMALL_SAMPLE));
+        // Few pairs understate their inflation: by this factor on average, if they are normal.
+        let bias = (n - 1.0) / (n + 1.0);
+        let effective_n = floor(n / (inflation / bias).max(1.0)).max(3.0) as u64;
+        let limit = (1.0 + r * r) * exp(CLEAR_DEPARTURE * standard_error(n));
         Ok(VarianceTest { classic, corrected: Correlation::new(r, effective_n)?, inflation, limit })
     }
 
@@ -119,8 +124,30 @@ impl VarianceTest {
         self.inflation > self.limit
     }
 
-    /// The corrected likelihood if the data have heavy tails, and otherwise the classic one.
-    pub fn preferred(&self) -> Correlation {
-        if self.has_heavy_tails() { self.corrected } else { self.classic }
+    /// Both forms, to [choose](Forms::choose) between.
+    pub fn forms(&self) -> Forms<Correlation> {
+        let (r, n) = (self.classic.estimate(), self.classic.n());
+        let departure = ln(self.inflation.max(0.0) / (1.0 + r * r)) / standard_error(n as f64);
+        let check = Check {
+            assumption: Assumption::NormalTails,
+            measure: self.inflation,
+            limit: self.limit,
+            departure,
+            n,
+        };
+        Forms { classic: self.classic, corrected: self.corrected, check }
     }
+
+    /// The form that is chosen for the default hypotheses.
+    pub fn preferred(&self) -> Correlation {
+        match self.forms().choose(&Hypothesis::point(0.0), &Correlation::DEFAULT_H1) {
+            Ok((Form::Classic, _)) => self.classic,
+            _ => self.corrected,
+        }
+    }
+}
+
+/// Of the logarithm of the inflation of `n` normal pairs.
+fn standard_error(n: f64) -> f64 {
+    SPREAD * sqrt(n) / (n + SMALL_SAMPLE)
 }

@@ -21,6 +21,13 @@ pub(crate) fn sqrt(x: f64) -> f64 {
     libm::sqrt(x)
 }
 
+/// The greatest whole number that is at most `x`, for `x` within ±2^51.
+#[inline(always)]
+pub(crate) fn floor(x: f64) -> f64 {
+    let nearest = (x + ROUNDER) - ROUNDER;
+    if nearest > x { nearest - 1.0 } else { nearest }
+}
+
 /// `sqrt(a² + b²)`, also where the squares would leave the range of an `f64`.
 #[cfg_attr(feature = "simd", inline(always))]
 pub(crate) fn hypot(a: f64, b: f64) -> f64 {

@@ -58,6 +58,17 @@ fn stirling_remainder(x: f64) -> f64 {
     }
 }
 
+/// The same for 1, 2, 3 and so on, or any number from 10 on.
+/// It has no branch, so it runs in vector lanes.
+#[cfg_attr(feature = "simd", inline(always))]
+pub(super) fn remainder_of_count(count: f64) -> f64 {
+    let mut remainder = stirling_series(count);
+    for small in 1..STIRLING_FROM as usize {
+        remainder = if count == small as f64 { AT_HALVES[2 * small - 1] } else { remainder };
+    }
+    remainder
+}
+
 /// By `Γ(x + 10) = x (x + 1) ... (x + 9) Γ(x)`.
 fn shifted_remainder(x: f64) -> f64 {
     let shifted = x + STIRLING_FROM;
@@ -66,6 +77,7 @@ fn shifted_remainder(x: f64) -> f64 {
         - (STIRLING_FROM + ln(shortfall))
 }
 
+#[cfg_attr(feature = "simd", inline(always))]
 const fn stirling_series(x: f64) -> f64 {
     /// B(2k) / (2k (2k - 1)) for the Bernoulli numbers B, from k = 8 down to 1.
     const SERIES: [[f64; 2]; 4] = [

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ValueEnum;
 use deciban::{Binomial, Correlation, Evidence, Hypothesis, Summary};
 
-use crate::analysis::{Data, Hypotheses, Interpretation, PriorArgs, Side};
+use crate::analysis::{Data, Interpretation, Likelihoods, PriorArgs, Side};
 use crate::commands::measurements::{FileArgs, Test};
 use crate::input::{Column, Excerpt, Numbers, Row, Table};
 use crate::notation;
@@ -102,7 +102,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn test(&mut self, cells: Cells<'_>) -> Result<RowResult> {
-        let data = cells.data()?;
+        let likelihoods = cells.data()?;
         let priors = PriorArgs {
             h0: self.hypothesis(cells, Field::H0)?,
             h1: self.hypothesis(cells, Field::H1)?,
@@ -112,9 +112,8 @@ impl<'a> Evaluator<'a> {
             })?,
             scale: cells.parse(Field::Scale, |text| text.replace(',', ".").parse())?,
         };
-        let hypotheses = priors.resolve(&data)?;
-        let Hypotheses { h0, h1 } = &hypotheses;
-        let evidence = data.evidence(h0, h1)?;
+        let hypotheses = priors.resolve(likelihoods.classic())?;
+        let (data, evidence) = likelihoods.weigh(&hypotheses)?;
         let details = || {
             anyhow::Ok(Box::new(Details {
                 reading: Interpretation::new(
@@ -122,9 +121,9 @@ impl<'a> Evaluator<'a> {
                     cells.number(Field::PriorOdds)?.unwrap_or(1.0),
                 )?,
                 posterior: data
-                    .posterior(h1)?
+                    .posterior(&hypotheses.h1)?
                     .summary(cells.number(Field::Level)?.unwrap_or(0.95))?,
-                p_value: hypotheses.p_value(&data)?,
+                p_value: hypotheses.p_value(data)?,
             }))
         };
         Ok(RowResult { evidence, details: self.is_full.then(details).transpose()? })
@@ -154,13 +153,13 @@ struct Cells<'a> {
 }
 
 impl<'a> Cells<'a> {
-    fn data(self) -> Result<Data> {
+    fn data(self) -> Result<Likelihoods> {
         let number = |field| self.required(field, self.number(field)?);
         let count = |field| self.required(field, self.count(field)?);
         let is_raw =
             |statistic| self.bytes(statistic).is_empty() && !self.bytes(Field::File).is_empty();
         let is = |name: &str| self.bytes(Field::Test).eq_ignore_ascii_case(name.as_bytes());
-        if is("ttest") && !is_raw(Field::T) {
+        let data: Result<Data> = if is("ttest") && !is_raw(Field::T) {
             Ok(Data::t_with(number(Field::T)?, count(Field::N)?, self.count(Field::N2)?)?)
         } else if is("correlation") && !is_raw(Field::R) {
             Ok(Data::Correlation(Correlation::new(number(Field::R)?, count(Field::N)?)?))
@@ -173,11 +172,12 @@ impl<'a> Cells<'a> {
                 self.number(Field::Df)?,
             )?)
         } else {
-            self.data_from_file(&self.text(Field::Test).to_lowercase())
-        }
+            return self.data_from_file(&self.text(Field::Test).to_lowercase());
+        };
+        Ok(data?.into())
     }
 
-    fn data_from_file(self, name: &str) -> Result<Data> {
+    fn data_from_file(self, name: &str) -> Result<Likelihoods> {
         let column = |field| self.parse(field, |text| Ok(text.parse::<Column>()?));
         let (paired, group) = (self.flag(Field::Paired)?, column(Field::Group)?);
         let test = match name {
@@ -185,6 +185,7 @@ impl<'a> Cells<'a> {
                 paired,
                 group: group.as_ref(),
                 mu: self.number(Field::Mu)?.unwrap_or(0.0),
+                classic: self.flag(Field::Classic)?,
             },
             "correlation" => Test::Correlation,
             "variances" if paired && self.flag(Field::Classic)? => Test::ClassicPairedVariances,

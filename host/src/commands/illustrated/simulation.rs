@@ -20,8 +20,8 @@ impl Illustrate for Output {
 
     fn figure(&self, kind: Kind) -> Result<Result<Figure, &'static str>> {
         Ok(Ok(match kind {
-            Kind::Quantiles => simulation::quantiles(&self.simulation),
-            Kind::Chances => simulation::chances(&self.simulation),
+            Kind::Quantiles => simulation::quantiles(&self.simulation, &self.overlay),
+            Kind::Chances => simulation::chances(&self.simulation, &self.overlay),
         }))
     }
 

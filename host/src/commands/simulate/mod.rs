@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::Report;
 use crate::analysis::PriorArgs;
 use crate::notation;
+use crate::plot::simulation::Overlay;
 use crate::simulate::{Grid, Scenario, Simulation, Stopping, Study, Test, simulate};
 
 const MAX_N: u64 = 1_000_000_000;
@@ -17,6 +18,9 @@ const MAX_THREADS: i64 = 1024;
 
 /// The independent variance test keeps its values, on every thread.
 const MAX_STORED_N: u64 = 1_000_000;
+
+/// Counts are drawn whole, so rare failures can have many more trials.
+const MAX_TRIALS: u64 = 1_000_000_000_000;
 
 /// Earlier looks add misleading evidence and rarely save much.
 const USUAL_MIN_N: u64 = 10;
@@ -74,6 +78,9 @@ pub struct StudyArgs {
     /// Print the conditions as CSV
     #[arg(long, conflicts_with = "json", help_heading = "Output")]
     csv: bool,
+    /// The true value that a plot draws as lines, or none [default: the one with the most settings]
+    #[arg(long, value_name = "NAME", help_heading = "Output")]
+    overlay: Option<String>,
     #[command(flatten)]
     priors: PriorArgs,
 }
@@ -84,6 +91,8 @@ type Sizes = Vec<u64>;
 pub struct Output {
     #[serde(flatten)]
     pub simulation: Simulation,
+    #[serde(skip)]
+    pub overlay: Overlay,
     #[serde(skip)]
     csv: Option<String>,
 }
@@ -101,7 +110,8 @@ impl StudyArgs {
         let threads = self.threads.unwrap_or_default().into();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
         let simulation = pool.install(|| simulate(&study, &grid))?;
-        Ok(Output { csv: self.csv.then(|| simulation.csv()).transpose()?, simulation })
+        let overlay = Overlay::new(&simulation, self.overlay.as_deref())?;
+        Ok(Output { overlay, csv: self.csv.then(|| simulation.csv()).transpose()?, simulation })
     }
 
     fn grid(&self, scenarios: impl Iterator<Item = Scenario>) -> Result<Grid> {
@@ -113,7 +123,11 @@ impl StudyArgs {
         ensure!(conditions <= MAX_CONDITIONS, "a grid has at most {MAX_CONDITIONS} conditions");
         scenarios.iter().try_for_each(|scenario| scenario.test.check())?;
         let test = scenarios[0].test;
-        let most = if let Test::TwoVariances { .. } = test { MAX_STORED_N } else { MAX_N };
+        let most = match test {
+            Test::TwoVariances { .. } => MAX_STORED_N,
+            Test::Proportions { .. } => MAX_TRIALS,
+            _ => MAX_N,
+        };
         let allowed = test.least_n()..=most;
         ensure!(
             sizes.iter().all(|n| allowed.contains(n)),
@@ -133,7 +147,7 @@ impl StudyArgs {
             (1..=MAX_REPLICATES).contains(&replicates),
             "--replicates must be from 1 to {MAX_REPLICATES}"
         );
-        ensure!((1..=MAX_N).contains(&batch), "--batch must be from 1 to {MAX_N}");
+        ensure!((1..=MAX_TRIALS).contains(&batch), "--batch must be from 1 to {MAX_TRIALS}");
         let (least, min_n) = (test.least_n(), self.min_n.unwrap_or(USUAL_MIN_N.min(smallest_n)));
         ensure!(
             (least..=smallest_n).contains(&min_n),

@@ -3,13 +3,14 @@
 use anyhow::{Result, ensure};
 use itertools::iproduct;
 
-use super::{MAX_N, Output, StudyArgs};
+use super::{MAX_CONDITIONS, MAX_N, MAX_TRIALS, Output, StudyArgs};
 use crate::notation;
 use crate::simulate::{Scenario, Shape, Test};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     Binomial(Binomial),
+    Proportions(Proportions),
     Normal(Normal),
     Ttest(Ttest),
     Correlation(Correlation),
@@ -25,6 +26,25 @@ pub struct Binomial {
     /// True rates of success
     #[arg(long, required = true, value_delimiter = ',', value_parser = notation::rate)]
     rate: Vec<f64>,
+    #[command(flatten)]
+    study: StudyArgs,
+}
+
+/// The successes of two groups
+#[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  deciban simulate proportions --rate 2%,6% --rate2 2% --n 200:1000:200 --replicates 1000")]
+pub struct Proportions {
+    /// True rates of the first group
+    #[arg(long, alias = "rate1", required = true, value_delimiter = ',', value_parser = notation::rate)]
+    rate: Vec<f64>,
+    /// True rates of the second
+    #[arg(long, value_name = "RATE", required = true, value_delimiter = ',', value_parser = notation::rate)]
+    rate2: Vec<f64>,
+    /// The size of the second group [default: that of the first]
+    #[arg(long, alias = "trials2", value_name = "N", value_delimiter = ',', value_parser = notation::count, conflicts_with = "sequential")]
+    n2: Vec<u64>,
     #[command(flatten)]
     study: StudyArgs,
 }
@@ -50,8 +70,9 @@ pub struct Normal {
 /// A mean, the mean difference of pairs, or the difference of two means
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  deciban simulate ttest --two-sample --effect 0,0.5 --n 20:200:20 --chance 80%")]
+Examples:
+  deciban simulate ttest --two-sample --effect 0,0.5 --n 20:200:20 --chance 80%
+  deciban simulate ttest --effect 0 --n 10 --n2 100 --sd1 4 --sd2 1 --classic")]
 pub struct Ttest {
     /// True standardised effects (Cohen's d)
     #[arg(long, alias = "d", required = true, value_delimiter = ',', value_parser = notation::number, allow_hyphen_values = true)]
@@ -62,6 +83,15 @@ pub struct Ttest {
     /// Compare with a second group of this size
     #[arg(long, value_name = "N", value_delimiter = ',', value_parser = notation::count, conflicts_with = "sequential")]
     n2: Vec<u64>,
+    /// True sds of the first of two groups. The effect is in units of the root mean square of both
+    #[arg(long, value_name = "SD", value_delimiter = ',', value_parser = notation::number, requires = "sd2")]
+    sd1: Vec<f64>,
+    /// True sds of the second
+    #[arg(long, value_name = "SD", value_delimiter = ',', value_parser = notation::number, requires = "sd1")]
+    sd2: Vec<f64>,
+    /// Do not correct for unequal variances or skew
+    #[arg(long)]
+    classic: bool,
     #[command(flatten)]
     shapes: Shapes,
     #[command(flatten)]
@@ -86,7 +116,7 @@ pub struct Correlation {
 /// Two variances, of pairs or of independent groups
 #[derive(clap::Args)]
 #[command(after_help = "\
-Normal pairs get the classic test. Others are corrected as `deciban variances` corrects them.
+Pairs are corrected for heavy tails as `deciban variances` corrects them.
 
 Examples:
   deciban simulate variances --n 100 --sd1 15 --sd2 10 --r 0.3 --replicates 1000 --seed 1
@@ -118,21 +148,45 @@ pub struct Variances {
 
 #[derive(clap::Args)]
 struct Shapes {
-    /// The shapes of the data: normal, lognormal (skewed), or t with its degrees of freedom, as in t5
+    /// The shapes of the data: normal, exponential or lognormal (both skewed), or t with its degrees of freedom, as in t5
     #[arg(long, value_name = "SHAPE", default_value = "normal", value_delimiter = ',')]
     distribution: Vec<Shape>,
 }
 
 impl Shapes {
-    fn of(&self, tests: impl Iterator<Item = Test> + Clone) -> impl Iterator<Item = Scenario> {
-        iproduct!(&self.distribution, tests).map(|(&shape, test)| Scenario { test, shape })
+    fn of(
+        &self,
+        tests: impl Iterator<Item = Test> + Clone,
+        is_classic: bool,
+    ) -> impl Iterator<Item = Scenario> {
+        iproduct!(&self.distribution, tests).map(move |(&shape, test)| Scenario {
+            test,
+            shape,
+            is_classic,
+        })
     }
+}
+
+/// The scenario of a test of counts, which have no shape and no correction.
+fn of_counts(test: Test) -> Scenario {
+    Scenario { test, shape: Shape::Normal, is_classic: false }
+}
+
+/// Each setting of an option, or `None` once if it is absent.
+fn each_or_none<T>(settings: Vec<T>) -> Vec<Option<T>> {
+    if settings.is_empty() { vec![None] } else { settings.into_iter().map(Some).collect() }
+}
+
+fn second_sizes(sizes: &[u64], most: u64) -> Result<Vec<Option<u64>>> {
+    ensure!(sizes.iter().all(|n2| (1..=most).contains(n2)), "--n2 must be from 1 to {most}");
+    Ok(each_or_none(sizes.to_vec()))
 }
 
 impl Command {
     pub fn run(&self) -> Result<Output> {
         match self {
             Self::Binomial(args) => args.run(),
+            Self::Proportions(args) => args.run(),
             Self::Normal(args) => args.run(),
             Self::Ttest(args) => args.run(),
             Self::Correlation(args) => args.run(),
@@ -143,37 +197,42 @@ impl Command {
 
 impl Binomial {
     fn run(&self) -> Result<Output> {
-        let scenario = |&rate| Scenario { test: Test::Binomial { rate }, shape: Shape::Normal };
-        self.study.run(self.rate.iter().map(scenario))
+        self.study.run(self.rate.iter().map(|&rate| of_counts(Test::Binomial { rate })))
+    }
+}
+
+impl Proportions {
+    fn run(&self) -> Result<Output> {
+        let grid = iproduct!(&self.rate, &self.rate2, second_sizes(&self.n2, MAX_TRIALS)?);
+        self.study
+            .run(grid.map(|(&rate, &rate2, n2)| of_counts(Test::Proportions { rate, rate2, n2 })))
     }
 }
 
 impl Normal {
     fn run(&self) -> Result<Output> {
         let test = |(&effect, &sd)| Test::Normal { effect, sd };
-        self.study.run(self.shapes.of(iproduct!(&self.effect, &self.sd).map(test)))
+        self.study.run(self.shapes.of(iproduct!(&self.effect, &self.sd).map(test), false))
     }
 }
 
 impl Ttest {
     fn run(&self) -> Result<Output> {
-        ensure!(
-            self.n2.iter().all(|n2| (1..=MAX_N).contains(n2)),
-            "--n2 must be from 1 to {MAX_N}"
-        );
-        let second_sizes =
-            self.n2.iter().copied().map(Some).chain(self.n2.is_empty().then_some(None));
-        let test = |(&effect, n2): (_, Option<u64>)| match self.two_sample || n2.is_some() {
-            true => Test::TwoMeans { effect, n2 },
+        let sds = iproduct!(&self.sd1, &self.sd2).map(|(&sd1, &sd2)| [sd1, sd2]);
+        let sds = each_or_none(sds.take(MAX_CONDITIONS + 1).collect());
+        let has_two_groups = self.two_sample || !self.n2.is_empty() || !self.sd1.is_empty();
+        let test = |(&effect, &sds, n2)| match has_two_groups {
+            true => Test::TwoMeans { effect, sds, n2 },
             false => Test::OneMean { effect },
         };
-        self.study.run(self.shapes.of(iproduct!(&self.effect, second_sizes).map(test)))
+        let grid = iproduct!(&self.effect, &sds, second_sizes(&self.n2, MAX_N)?);
+        self.study.run(self.shapes.of(grid.map(test), self.classic))
     }
 }
 
 impl Correlation {
     fn run(&self) -> Result<Output> {
-        self.study.run(self.shapes.of(self.r.iter().map(|&r| Test::Correlation { r })))
+        self.study.run(self.shapes.of(self.r.iter().map(|&r| Test::Correlation { r }), false))
     }
 }
 
@@ -181,8 +240,9 @@ impl Variances {
     fn run(&self) -> Result<Output> {
         let test = |(&sd1, &sd2, &r)| match self.independent {
             true => Test::TwoVariances { sd1, sd2 },
-            false => Test::PairedVariances { sd1, sd2, r, classic: self.classic },
+            false => Test::PairedVariances { sd1, sd2, r },
         };
-        self.study.run(self.shapes.of(iproduct!(&self.sd1, &self.sd2, &self.r).map(test)))
+        self.study
+            .run(self.shapes.of(iproduct!(&self.sd1, &self.sd2, &self.r).map(test), self.classic))
     }
 }

@@ -2,7 +2,7 @@
 
 use core::hint::black_box;
 
-use deciban::{Correlation, Hypothesis, Pairs, TStatistic};
+use deciban::{Correlation, Hypothesis, Pairs, TStatistic, TwoProportions};
 use deciban_benchmarks::Case;
 
 use crate::counter::Counter;
@@ -28,6 +28,11 @@ pub fn report_all(counter: &Counter) {
     };
     test("binomial", &rate, 0.5, flat);
     test("binomial-one-sided", &rate, 0.5, flat.within(0.5, 1.0));
+    let rates = |z: f64, n: u64| {
+        let successes = (n as f64 * (0.2 + 0.6 * r(z, n))) as u64;
+        Case::Proportions([[successes, n], [n / 5, n]])
+    };
+    test("proportions", &rates, 0.0, TwoProportions::DEFAULT_H1);
     test("normal", &normal, 0.0, cauchy);
     test("ttest-one-sided", &t, 0.0, cauchy.within(0.0, f64::INFINITY));
     test("correlation-one-sided", &correlation, 0.0, stretched.within(0.0, 1.0));
