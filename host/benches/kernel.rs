@@ -59,7 +59,10 @@ fn tests(c: &mut Criterion) {
     for (size, n) in [("small", 12u64), ("medium", 100), ("large", 10_000_000)] {
         let rate = Binomial::new(n / 2 + n.isqrt(), n);
         test(c, &format!("binomial/{size}"), rate, half, flat);
-        test(c, &format!("binomial one-sided/{size}"), rate, half, flat.within(0.5, 1.0));
+        // This has a closed form, which a wrapper that counts evaluations would bypass.
+        c.bench_function(&format!("binomial one-sided/{size}"), |bench| {
+            bench.iter(|| bayes_factor(&black_box(rate)?, &half, &flat.within(0.5, 1.0)))
+        });
         test(c, &format!("binomial normal prior/{size}"), rate, half, Hypothesis::normal(0.6, 0.1));
         let rates = TwoProportions::new(n / 2 + n.isqrt(), n, n / 2, n);
         test(c, &format!("proportions/{size}"), rates, zero, TwoProportions::DEFAULT_H1);
@@ -103,7 +106,7 @@ mod counting {
     use std::cell::Cell;
 
     use deciban::quadrature::Peak;
-    use deciban::{Error, Interval, Likelihood, Step, internal};
+    use deciban::{Interval, Likelihood, Step};
 
     pub struct Counting<'a, L> {
         pub likelihood: &'a L,
@@ -132,21 +135,8 @@ mod counting {
             self.likelihood.ln_at(step)
         }
 
-        fn add_ln_values(&self, steps: internal::Steps<'_>, sums: &mut [f64]) {
-            self.evaluations.update(|count| count + sums.len() as u32);
-            self.likelihood.add_ln_values(steps, sums);
-        }
-
         fn shortcut(&self, null: f64, alternative: deciban::Family) -> Option<f64> {
             self.likelihood.shortcut(null, alternative)
-        }
-
-        fn closed_form(
-            &self,
-            density: &internal::Density,
-            piece: Interval,
-        ) -> Option<Result<internal::Mass, Error>> {
-            self.likelihood.closed_form(density, piece)
         }
     }
 }

@@ -1,13 +1,12 @@
 //! The ratio of two marginal likelihoods.
 
-use crate::density::Density;
+use crate::averaging::{Prior, Product};
 use crate::likelihood::{Flat, Likelihood, ln_ratio};
-use crate::mass::Mass;
-use crate::prior::Prior;
-use crate::product::Product;
+use crate::numeric::density::Density;
+use crate::numeric::mass::Mass;
 use crate::{Error, Evidence, Hypothesis, Interval, Region, Step};
 
-/// A result this many times smaller than the terms that add up to it has lost its tenth digit.
+/// If terms this many times as large cancel to give the result, under ten digits are right.
 const MOST_CANCELLATION: f64 = 2e6;
 
 /// How much better `h1` predicted the data than `h0` did.
@@ -40,7 +39,8 @@ fn by_marginals(
     let fit = if between.offset == 0.0 { 0.0 } else { ln_ratio(likelihood, between) };
     let mut terms = [fit, m1.ln_update(m1.after, m1.before), -m0.ln_update(m0.after, m0.before)];
     if h0.family == h1.family && size(terms) > 1.0 {
-        // Two parts of one density: posterior odds over prior odds may have the smaller terms.
+        // For two parts of one density, BF10 is also the posterior odds over the prior odds.
+        // The form with the smaller terms loses fewer digits.
         let odds = [fit, m1.ln_update(m1.after, m0.after), -m1.ln_update(m1.before, m0.before)];
         terms = if size(odds) < size(terms) { odds } else { terms };
     }

@@ -1,11 +1,12 @@
 //! How to read a Bayes factor.
 
 use core::f64::consts::LN_10;
+use core::fmt;
 
 use libm::exp;
 
 use crate::error::{Error, require, require_positive};
-use crate::special::ln;
+use crate::numeric::elementary::ln;
 
 /// Small samples give Bayes factors of exactly 3 or 10, which rounding must not leave short of
 /// a threshold. This is a few rounding errors of such a logarithm.
@@ -19,7 +20,7 @@ pub struct Evidence {
 }
 
 /// The hypothesis that predicted the data better.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[allow(missing_docs)]
 pub enum Favoured {
@@ -28,7 +29,7 @@ pub enum Favoured {
 }
 
 /// The customary label of a Bayes factor or its inverse, whichever is above 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Strength {
     /// Below 3.
@@ -116,5 +117,27 @@ impl Strength {
             Self::VeryStrong => "very strong",
             Self::Extreme => "extreme",
         }
+    }
+}
+
+/// Such as "moderate evidence for H1".
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.favours() {
+            Some(side) => write!(f, "{} evidence for {side}", self.strength()),
+            None => f.write_str("no evidence"),
+        }
+    }
+}
+
+impl fmt::Display for Favoured {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::H0 { "H0" } else { "H1" })
+    }
+}
+
+impl fmt::Display for Strength {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.label())
     }
 }

@@ -1,6 +1,9 @@
 //! What is claimed about a parameter before the data are seen.
 
-use crate::{Error, Interval, prior::Prior};
+use core::fmt;
+
+use crate::Interval;
+use crate::interval::Shortest;
 
 /// A point, or a density restricted to a region and renormalised.
 ///
@@ -96,11 +99,32 @@ impl Hypothesis {
     pub const fn as_point(&self) -> Option<f64> {
         if let Family::Point(value) = self.family { Some(value) } else { None }
     }
+}
 
-    /// The narrowest interval with all that this allows of a parameter that lies in `range`.
-    ///
-    /// Fails as any other use of an unsound hypothesis would.
-    pub fn extent(&self, range: Interval) -> Result<Interval, Error> {
-        Ok(Prior::new(self, range)?.extent())
+/// As the command line takes it, such as `cauchy(0,0.707) in [0,inf]`.
+impl fmt::Display for Hypothesis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, first, second, third) = match self.family {
+            Family::Point(value) => return write!(f, "{}{}", Shortest(value), self.region),
+            Family::Beta { a, b } => ("beta", a, b, None),
+            Family::Uniform(Interval { lower, upper }) => ("uniform", lower, upper, None),
+            Family::Normal { mean, sd } => ("normal", mean, sd, None),
+            Family::Student { location, scale, df: 1.0 } => ("cauchy", location, scale, None),
+            Family::Student { location, scale, df } => ("student", location, scale, Some(df)),
+        };
+        write!(f, "{name}({},{}", Shortest(first), Shortest(second))?;
+        third.map_or(Ok(()), |df| write!(f, ",{}", Shortest(df)))?;
+        write!(f, "){}", self.region)
+    }
+}
+
+/// What follows the family in a [`Hypothesis`]: nothing, or a space and the restriction.
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Within(Interval::REAL) => Ok(()),
+            Self::Within(interval) => write!(f, " in {interval}"),
+            Self::Outside(interval) => write!(f, " outside {interval}"),
+        }
     }
 }

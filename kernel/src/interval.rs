@@ -1,5 +1,7 @@
 //! Closed intervals of the real line.
 
+use core::fmt;
+
 use crate::Error;
 
 /// The values from `lower` to `upper`. Either end may be infinite.
@@ -55,5 +57,24 @@ impl Interval {
 
     pub(crate) fn non_empty(self) -> Result<Self, Error> {
         if self.lower < self.upper { Ok(self) } else { Err(Error::EmptyInterval) }
+    }
+}
+
+/// Such as `[0,inf]`.
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{},{}]", Shortest(self.lower), Shortest(self.upper))
+    }
+}
+
+/// Shows all the digits of a number, with an exponent if it is very large or small.
+pub(crate) struct Shortest(pub f64);
+
+impl fmt::Display for Shortest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.abs() {
+            0.0 | 1e-4..1e15 => write!(f, "{}", self.0),
+            _ => write!(f, "{:e}", self.0),
+        }
     }
 }

@@ -31,45 +31,31 @@
 #![cfg_attr(not(any(test, feature = "simd")), no_std)]
 #![forbid(unsafe_code)]
 
+mod averaging;
 mod bayes_factor;
-mod density;
 mod error;
 mod evidence;
 mod hypothesis;
 mod interval;
-mod lanes;
 mod likelihood;
-mod mass;
+mod likelihoods;
 pub mod models;
+mod numeric;
 mod posterior;
-mod prior;
-mod product;
-pub mod quadrature;
-mod root;
 mod sample;
 pub mod sequential;
-pub mod special;
-mod step;
 
 pub use bayes_factor::bayes_factor;
 pub use error::Error;
 pub use evidence::{Evidence, Favoured, Strength};
 pub use hypothesis::{Family, Hypothesis, Region};
 pub use interval::Interval;
-pub use likelihood::{
-    Binomial, Classical, Correlation, Estimate, Likelihood, TStatistic, Tail, TwoProportions,
-};
+pub use likelihood::{Classical, Likelihood, Tail};
+pub use likelihoods::{Binomial, Correlation, Estimate, TStatistic, TwoProportions};
+pub use numeric::step::Step;
+pub use numeric::{quadrature, special};
 pub use posterior::{Posterior, Summary};
 pub use sample::{
     Assumption, Check, Form, Forms, LARGE_SAMPLE, OneMean, PairedMeans, PairedVariances, Pairs,
     Sample, VarianceTest,
 };
-pub use step::Step;
-
-/// What a wrapper of one of this crate's likelihoods passes on. No part of the stable interface.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::density::Density;
-    pub use crate::mass::Mass;
-    pub use crate::step::Steps;
-}

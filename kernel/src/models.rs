@@ -1,7 +1,8 @@
 //! Comparing any number of models by their marginal likelihoods, or roughly by their BIC.
 
 use crate::error::{Error, require, require_finite, require_positive};
-use crate::special::{LN_SQRT_TAU, exp, ln, ln_add_exp};
+use crate::numeric::elementary::{exp, ln, ln_add_exp};
+use crate::numeric::special::LN_SQRT_TAU;
 
 /// One of the models under comparison.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,7 +15,7 @@ pub struct Model {
 }
 
 /// Which convention the BIC follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Penalty {
     /// `k ln n`.

@@ -1,13 +1,14 @@
 //! What one hypothesis and the data together say about the parameter.
 
-use crate::density::Density;
+use core::fmt;
+
+use crate::averaging::{Prior, Product, Support};
 use crate::error::{Error, require_finite, require_proper_fraction};
 use crate::likelihood::{Flat, Likelihood, Tail};
-use crate::mass::Mass;
-use crate::prior::{Prior, Support};
-use crate::product::Product;
-use crate::root::solve;
-use crate::special::{exp, ln};
+use crate::numeric::density::Density;
+use crate::numeric::elementary::{exp, ln};
+use crate::numeric::mass::Mass;
+use crate::numeric::root::solve;
 use crate::{Hypothesis, Interval};
 
 /// The distribution of the parameter after the data, if a hypothesis is true.
@@ -132,10 +133,16 @@ impl<'a> Posterior<'a> {
                 self.ln_probability(Interval::up_to(value))? - ln_tail
             })
         };
-        // The area under a bell of height 1 is 2.5 standard deviations.
+        // The first step is about one sd: a normal curve of height 1 has an area of 2.5 sd.
         let product = Product { likelihood: self.likelihood, density };
         let stride = product.step(anchor, 0.4 * exp(ln_scale)).offset;
         solve(&excess, self.prior.extent(), anchor, stride)
+    }
+}
+
+impl fmt::Debug for Posterior<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Posterior").field("prior", &self.prior).finish_non_exhaustive()
     }
 }
 

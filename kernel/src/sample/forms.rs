@@ -1,6 +1,7 @@
 //! Choosing between the classic form of a test and the form corrected for a failed assumption.
 
 use core::f64::consts::LN_2;
+use core::fmt;
 
 use crate::{Error, Evidence, Hypothesis, Likelihood, bayes_factor};
 
@@ -70,6 +71,12 @@ pub struct Forms<L> {
     pub corrected: L,
     /// What they show.
     pub check: Check,
+}
+
+impl fmt::Display for Form {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Classic { "classic" } else { "corrected" })
+    }
 }
 
 impl Check {

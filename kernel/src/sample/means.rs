@@ -4,7 +4,7 @@ use libm::{floor, sqrt};
 
 use super::forms::CLEAR_DEPARTURE;
 use super::{Assumption, Check, Forms, Pairs, Sample, require_usable};
-use crate::special::{exp, ln};
+use crate::numeric::elementary::{exp, ln};
 use crate::{Error, TStatistic};
 
 /// A [`Sample`], with the third moment that tells whether its t test can be trusted.

@@ -1,7 +1,7 @@
 //! The median of values that may be neither moved nor copied.
 
 use crate::Interval;
-use crate::root::halfway;
+use crate::numeric::root::halfway;
 
 /// The two middle values, which are the same for an odd count.
 pub(super) fn middle_values(values: &[f64]) -> (f64, f64) {

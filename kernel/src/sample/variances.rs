@@ -4,7 +4,7 @@ use libm::{floor, sqrt};
 
 use super::forms::CLEAR_DEPARTURE;
 use super::{Assumption, Check, Form, Forms, Pairs};
-use crate::special::{exp, ln};
+use crate::numeric::elementary::{exp, ln};
 use crate::{Classical, Correlation, Error, Hypothesis};
 
 /// Normal data have an inflation of `1 + ρ²`. With equal variances, the logarithm of the excess has

@@ -1,12 +1,14 @@
 //! Successes in the trials of two groups.
 
+use super::MAX_SAMPLE;
 use super::exact_test::{self, CountDistribution};
-use super::{Classical, Likelihood, MAX_SAMPLE, Tail};
 use crate::error::{Error, require, require_finite, require_proper_fraction};
-use crate::quadrature::Peak;
-use crate::root::solve;
-use crate::special::{Fourfold, ln, ln_quotient, sqrt};
-use crate::step::Steps;
+use crate::likelihood::{Classical, Likelihood, Tail};
+use crate::numeric::elementary::{ln, ln_quotient, sqrt};
+use crate::numeric::quadrature::Peak;
+use crate::numeric::root::solve;
+use crate::numeric::special::Fourfold;
+use crate::numeric::step::Steps;
 use crate::{Hypothesis, Interval, Step};
 
 /// Two rates compared. The parameter is the log odds ratio of the first group over the second.

@@ -4,15 +4,15 @@ use core::f64::consts::{LN_2, PI};
 
 use libm::atan2;
 
-use crate::mass::Mass;
-use crate::quadrature::Peak;
-use crate::special::{BetaKernel, LN_SQRT_TAU, hypot, ln, ln_beta_by_stirling, ln_growth, sqrt};
-use crate::step::Steps;
+use crate::numeric::elementary::{hypot, ln, ln_growth, sqrt};
+use crate::numeric::mass::Mass;
+use crate::numeric::quadrature::Peak;
+use crate::numeric::special::{BetaKernel, LN_SQRT_TAU, ln_beta_by_stirling};
+use crate::numeric::step::Steps;
 use crate::{Interval, Step};
 
-/// A density up to a constant factor. A beta's is per unit of log odds.
+/// A density up to a constant factor. A beta density is over the log odds.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
 pub enum Density {
     Flat,
     Beta(BetaKernel),
@@ -44,7 +44,7 @@ impl Density {
                 |step| -0.5 * (step.offset / sd) * (((step.from - mean) + step.past(mean)) / sd),
             ),
             Self::Student { location, scale, df } => {
-                // The density is a power of knee² + distance². In these units neither overflows at `from`.
+                // The density is a power of knee² + distance², scaled so that neither square overflows.
                 let (knee, before) = (scale * sqrt(df), steps.from - location);
                 let per_unit = 1.0 / knee.max(before.abs());
                 let (knee, before) = (knee * per_unit, before * per_unit);
@@ -95,7 +95,7 @@ impl Density {
             Self::Student { location, scale, df: 1.0 } => {
                 let [lower, upper, at] =
                     [piece.lower, piece.upper, anchor].map(|x| (x - location) / scale);
-                // The difference of two arctangents, as one.
+                // atan(upper) - atan(lower), written as one arctangent so that it cannot cancel.
                 let angle = match (lower.is_finite(), upper.is_finite()) {
                     (true, true) => atan2(piece.length() / scale, 1.0 + lower * upper),
                     (true, false) => atan2(1.0, lower),

@@ -4,14 +4,14 @@ use core::f64::consts::SQRT_2;
 
 use libm::atan2;
 
-use super::{Classical, Estimate, Likelihood, MAX_SAMPLE, Tail};
+use super::{Estimate, MAX_SAMPLE};
 use crate::error::{Error, require};
+use crate::likelihood::{Classical, Likelihood, Tail};
+use crate::numeric::elementary::{exp_and_m1, ln, ln_growth, sqrt};
+use crate::numeric::quadrature::Peak;
+use crate::numeric::special::{BetaKernel, gauss_series, ln_beta_by_stirling, require_shape};
+use crate::numeric::step::Steps;
 use crate::posterior::Posterior;
-use crate::quadrature::Peak;
-use crate::special::{
-    BetaKernel, exp_and_m1, gauss_series, ln, ln_beta_by_stirling, ln_growth, require_shape, sqrt,
-};
-use crate::step::Steps;
 use crate::{Family, Hypothesis, Interval, Step};
 
 const RANGE: Interval = Interval::new(-1.0, 1.0);

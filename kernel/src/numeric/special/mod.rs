@@ -2,7 +2,6 @@
 
 mod beta;
 mod cylinder;
-mod elementary;
 mod fourfold;
 mod gamma;
 mod hypergeometric;
@@ -11,7 +10,6 @@ mod wide;
 
 pub(crate) use beta::{BetaKernel, require_shape};
 pub(crate) use cylinder::Cylinder;
-pub(crate) use elementary::*;
 pub(crate) use fourfold::Fourfold;
 pub(crate) use gamma::{LN_SQRT_TAU, ln_beta_by_stirling};
 pub use gamma::{ln_beta, ln_gamma};

@@ -1,8 +1,8 @@
 //! The p-value of a count, from its exact distribution.
 
-use super::Tail;
 use crate::Error;
-use crate::special::exp;
+use crate::likelihood::Tail;
+use crate::numeric::elementary::exp;
 
 /// Outcomes this close in log probability count as equally extreme, as in R's `binom.test` and
 /// `fisher.test`.

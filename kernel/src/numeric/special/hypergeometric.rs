@@ -1,8 +1,8 @@
-//! Series with positive terms, which stand in for the integrals of the commonest tests.
+//! Series with positive terms, which replace the integrals of the commonest tests.
 
 use core::f64::consts::PI;
 
-use super::{exp, sqrt};
+use crate::numeric::elementary::{exp, sqrt};
 
 /// A series that needs more terms than this is slower than quadrature.
 const MAX_TERMS: u32 = 500;

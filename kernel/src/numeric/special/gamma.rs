@@ -2,8 +2,8 @@
 
 use libm::lgamma;
 
-use super::{ln, ln_1p, ln_growth, ln_quotient, polynomial};
 use crate::error::{Error, require_positive};
+use crate::numeric::elementary::{ln, ln_1p, ln_growth, ln_quotient, polynomial};
 
 /// ln(2 pi) / 2.
 pub(crate) const LN_SQRT_TAU: f64 = 0.918_938_533_204_672_8;

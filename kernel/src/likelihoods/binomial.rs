@@ -1,20 +1,21 @@
 //! Successes in a number of trials.
 
 use super::exact_test::{self, CountDistribution};
-use super::{Classical, Likelihood, Tail};
-use crate::density::Density;
 use crate::error::{Error, require, require_proper_fraction};
-use crate::mass::Mass;
-use crate::quadrature::Peak;
-use crate::root::solve;
-use crate::special::{BetaKernel, Tails, ln, ln_1p, require_shape, sqrt};
-use crate::step::Steps;
+use crate::likelihood::{Classical, Likelihood, Tail};
+use crate::numeric::density::Density;
+use crate::numeric::elementary::{ln, ln_1p, sqrt};
+use crate::numeric::mass::Mass;
+use crate::numeric::quadrature::Peak;
+use crate::numeric::root::solve;
+use crate::numeric::special::{BetaKernel, Tails, require_shape};
+use crate::numeric::step::Steps;
 use crate::{Evidence, Family, Interval, Step};
 
 /// `k` successes in `n` independent trials. The parameter is the rate of success, in [0, 1].
 ///
 /// Point, beta and uniform hypotheses have closed forms. Counts keep all their 64 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Binomial {
     successes: u64,
@@ -127,7 +128,7 @@ impl Likelihood for Binomial {
         match density {
             Density::Beta(prior) => Some(self.kernel().times(prior).mass(piece)),
             Density::Flat => {
-                // A uniform is beta(1, 1), once that is no longer per unit of log odds.
+                // A uniform is beta(1, 1), converted from the log odds back to the rate.
                 let posterior = self.kernel().times(&BetaKernel::from_shapes(1.0, 1.0));
                 Some(posterior.mass(piece).map(|Mass { anchor, ln_scale }| Mass {
                     anchor,

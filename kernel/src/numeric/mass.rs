@@ -1,13 +1,13 @@
 //! Integrals stated relative to their integrand.
 
 use crate::Step;
-use crate::special::ln_add_exp;
+use crate::numeric::elementary::ln_add_exp;
 
 /// The integral of some function `g`, as `g(anchor) * exp(ln_scale)`.
 ///
 /// `ln g` may be -10^12 where a Bayes factor is near 1. With the anchor at the bulk of the
-/// integral, `ln_scale` stays small, and the large parts meet only in ratios of `g`, which each
-/// `g` knows how to form without cancellation.
+/// integral, `ln_scale` stays small, and the large parts appear only in ratios of `g`, which
+/// each likelihood and density computes without cancellation.
 #[derive(Clone, Copy, Debug)]
 pub struct Mass {
     pub(crate) anchor: f64,

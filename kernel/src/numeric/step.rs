@@ -1,8 +1,8 @@
 //! A move between two values of a parameter.
 
-use crate::lanes::{self, STAGE};
+use crate::numeric::lanes::{self, STAGE};
 
-/// A move between two values of a parameter, known better than their difference would tell.
+/// A move between two values of a parameter, with its length kept apart from its end.
 ///
 /// After 10^18 trials the likelihood is 10^-9 wide, and rounding a position inside it to `f64`
 /// changes the seventh digit of the result. A short move is exact in `offset`, a long one in `to`.
@@ -28,7 +28,7 @@ impl Step {
         Self { from, to: from + offset, offset }
     }
 
-    /// The destination minus `landmark`, from whichever of `to` and `offset` tells it better.
+    /// The destination minus `landmark`, computed from whichever of `to` and `offset` is more precise.
     #[inline(always)]
     pub fn past(self, landmark: f64) -> f64 {
         if self.offset.abs() < 0.5 * self.to.abs() {
@@ -38,7 +38,7 @@ impl Step {
         }
     }
 
-    /// The value of a formula that is written for many steps at a time.
+    /// Evaluates, for this one step, a formula that takes many steps at a time.
     pub(crate) fn through(self, add_to: impl FnOnce(Steps<'_>, &mut [f64])) -> f64 {
         let mut sum = [0.0];
         add_to(Steps { from: self.from, to: &[self.to], offsets: &[self.offset] }, &mut sum);
@@ -47,8 +47,7 @@ impl Step {
 }
 
 /// Up to `STAGE` steps from one value.
-#[derive(Clone, Copy)]
-#[allow(missing_docs)]
+#[derive(Clone, Copy, Debug)]
 pub struct Steps<'a> {
     pub(crate) from: f64,
     pub(crate) to: &'a [f64],

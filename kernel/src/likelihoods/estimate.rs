@@ -1,13 +1,14 @@
 //! An estimate with its standard error.
 
-use super::{Classical, Likelihood, Tail};
 use crate::Posterior;
-use crate::density::Density;
 use crate::error::{Error, require_finite, require_positive};
-use crate::mass::Mass;
-use crate::quadrature::Peak;
-use crate::special::{LN_SQRT_TAU, hypot, ln};
-use crate::step::Steps;
+use crate::likelihood::{Classical, Likelihood, Tail};
+use crate::numeric::density::Density;
+use crate::numeric::elementary::{hypot, ln};
+use crate::numeric::mass::Mass;
+use crate::numeric::quadrature::Peak;
+use crate::numeric::special::LN_SQRT_TAU;
+use crate::numeric::step::Steps;
 use crate::{Interval, Step};
 
 /// An estimate whose error is normal or Student's t. The parameter is the effect in raw units.
@@ -68,7 +69,7 @@ impl Likelihood for Estimate {
             (Density::Normal { mean, sd }, None, Interval::REAL) => {
                 let se = self.standard_error;
                 let spread = hypot(sd, se);
-                // The posterior mean, measured from the nearer of the two so that little is lost.
+                // The posterior mean, from the prior mean or the estimate, whichever is nearer.
                 let (near, far, share) = if sd < se {
                     (mean, self.value, sd / spread)
                 } else {

@@ -1,7 +1,7 @@
 //! The Gauss-Legendre rule and its error estimate. The tables are computed at compile time.
 
-use crate::lanes::PANEL as ORDER;
-use crate::special::sqrt;
+use crate::numeric::elementary::sqrt;
+use crate::numeric::lanes::PANEL as ORDER;
 
 const PAIRS: usize = ORDER / 2;
 
@@ -89,13 +89,13 @@ pub(super) fn apply(values: &[f64; ORDER]) -> (f64, f64) {
             *coefficient += pair.projections[k] * by_parity[k % 2];
         }
     }
-    // In twos, because symmetry can make every other coefficient vanish.
+    // Coefficients are taken in pairs, because symmetry can make every other coefficient vanish.
     let [a, b, c, d, e, f, g, h] = coefficients;
     let size = |even: f64, odd: f64| sqrt(even * even + odd * odd);
     let (first, second, third, last) = (size(a, b), size(c, d), size(e, f), size(g, h));
     let decay = (second / first).max(third / second).max(last / third).min(1.0);
-    // Sixteen more steps of `decay` lead to degree 2 ORDER. They are trusted in part, and not at
-    // all where the decay is slow enough to be that of a kink.
+    // The error is the coefficient of degree 2 ORDER, sixteen steps of `decay` further on. To be
+    // safe fewer steps are applied, and none if the decay is as slow as that of a kink.
     let trusted = (2.0 * decay).min(1.0);
     let cube = trusted * trusted * trusted;
     (integral, last.max(first * decay * decay * decay) * cube * cube * cube)

@@ -1,11 +1,12 @@
 //! Areas under a beta density.
 
 use super::beta::{BetaKernel, Position, require_shape};
-use super::{exp, ln, ln_1m_exp, ln_1p};
+use crate::Interval;
 use crate::error::{Error, require};
-use crate::mass::Mass;
-use crate::quadrature::{Peak, TOLERANCE, integrate_panels};
-use crate::{Interval, lanes};
+use crate::numeric::elementary::{exp, ln, ln_1m_exp, ln_1p};
+use crate::numeric::lanes;
+use crate::numeric::mass::Mass;
+use crate::numeric::quadrature::{Peak, TOLERANCE, integrate_panels};
 
 /// The continued fraction needs more terms only near the mean of shapes above about 10^4,
 /// where quadrature is quicker.

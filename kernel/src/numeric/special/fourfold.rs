@@ -4,10 +4,10 @@
 //! ratio `θ`, its weight is `exp(s θ)` over the product of the factorials of those cells.
 
 use super::gamma::remainder_of_count;
-use super::{exp, floor, ln, ln_1m_exp, ln_1p_minus, ln_growth, sqrt};
-use crate::lanes::{self, PANEL, STAGE};
-use crate::quadrature::{Peak, integrate};
-use crate::step::Steps;
+use crate::numeric::elementary::{exp, floor, ln, ln_1m_exp, ln_1p_minus, ln_growth, sqrt};
+use crate::numeric::lanes::{self, PANEL, STAGE};
+use crate::numeric::quadrature::{Peak, integrate};
+use crate::numeric::step::Steps;
 use crate::{Error, Interval};
 
 /// Beyond this log odds ratio, all tables but the most extreme weigh under 1e-56 of the total.
@@ -119,7 +119,7 @@ impl Fourfold {
         let ln_weight = |shift| self.ln_weight(shift, log_odds_ratio);
         let slope = (log_odds_ratio - self.centre()).abs();
         let sum = if sd > SMOOTH_SD && slope < SMOOTH_SLOPE {
-            // The midpoint rule read backwards, with its first Euler-Maclaurin term.
+            // The sum is the integral from half a table before, plus one Euler-Maclaurin term.
             let peak = Peak { at: 0.0, width: 1.0 / (slope + 1.0 / sd) };
             let area = integrate(ln_weight, Interval::new(-0.5, 40.0 * peak.width), peak, 1e-13)?;
             exp(area.ln_value) + (1.0 - exp(ln_weight(-1.0))) / 24.0

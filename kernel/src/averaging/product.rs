@@ -1,13 +1,13 @@
 //! Integrating a likelihood times a prior density.
 
-use crate::density::Density;
-use crate::lanes::{self, STAGE};
+use super::prior::Support;
 use crate::likelihood::{Likelihood, ln_ratio};
-use crate::mass::Mass;
-use crate::prior::Support;
-use crate::quadrature::{Peak, TOLERANCE, integrate_panels};
-use crate::special::{exp, hypot, ln, sqrt};
-use crate::step::Steps;
+use crate::numeric::density::Density;
+use crate::numeric::elementary::{exp, hypot, ln, sqrt};
+use crate::numeric::lanes::{self, STAGE};
+use crate::numeric::mass::Mass;
+use crate::numeric::quadrature::{Peak, TOLERANCE, integrate_panels};
+use crate::numeric::step::Steps;
 use crate::{Error, Interval, Step};
 
 /// Enough to cross the range of an `f64` by doubling, and to shrink back.
@@ -42,7 +42,7 @@ impl Product<'_> {
         }
         let starts = match (*self.density, self.likelihood.peak()) {
             (Density::Normal { mean, sd }, Some(data)) if self.likelihood.is_log_concave() => {
-                // Where the peak would be if the likelihood were a bell too.
+                // Start where the peak would be if the likelihood were a normal curve too.
                 let share = sd / hypot(sd, data.width);
                 let at = piece.nearest(mean * (1.0 - share * share) + data.at * share * share);
                 [Some(Peak { at, width: data.width * share }), None]
@@ -92,8 +92,8 @@ impl Product<'_> {
     fn mass_around(&self, peak: Peak, piece: Interval) -> Result<Mass, Error> {
         let anchor = peak.at;
         let reach = self.reach(anchor, piece);
-        // Steep slopes of likelihood and prior that cancel leave their rounding errors behind.
-        // The result is then of the size of their square, so its relative error stays small.
+        // Where the likelihood and the prior have steep, opposite slopes, their rounding errors
+        // limit the tolerance. ln BF10 is then about the slope squared, so it keeps ten digits.
         let slope = [-peak.width, peak.width]
             .map(|t| self.density.ln_ratio(self.step(anchor, reach.nearest(t))).abs())
             .into_iter()
@@ -129,7 +129,7 @@ impl Product<'_> {
             } else if fall > 2.5 {
                 width = right.max(-left).min(width) * (0.8 / sqrt(fall)).max(0.2);
             } else {
-                // On a bell, the two falls add up to the square of the width in standard deviations.
+                // On a normal curve, the drops to both sides add up to (width / sd)².
                 let bend = -(left_rise + right_rise);
                 let fitted = if right - left == 2.0 * width && bend > 0.25 {
                     width / sqrt(bend)
@@ -149,7 +149,7 @@ impl Product<'_> {
         Some(Peak { at, width: (peak.width * exp(self.ln_stretch(at))).min(1.0) })
     }
 
-    /// The logarithm of the distance that one unit of the parameter makes at `value`.
+    /// The logarithm of the derivative of the log odds at `value`; zero unless the prior is a beta.
     pub fn ln_stretch(&self, value: f64) -> f64 {
         let Density::Beta(kernel) = self.density else { return 0.0 };
         let span = kernel.span();

@@ -1,26 +1,10 @@
 //! What data say about a parameter.
 
-mod binomial;
-mod correlation;
-mod estimate;
-mod exact_test;
-mod t_statistic;
-mod two_proportions;
-
-pub use binomial::Binomial;
-pub use correlation::Correlation;
-pub use estimate::Estimate;
-pub use t_statistic::TStatistic;
-pub use two_proportions::TwoProportions;
-
-use crate::density::Density;
-use crate::mass::Mass;
-use crate::quadrature::Peak;
-use crate::step::Steps;
+use crate::numeric::density::Density;
+use crate::numeric::mass::Mass;
+use crate::numeric::quadrature::Peak;
+use crate::numeric::step::Steps;
 use crate::{Error, Family, Interval, Step};
-
-/// Up to here an `f64` holds a sample size, and that size plus a half, exactly.
-const MAX_SAMPLE: u64 = 1_000_000_000_000_000;
 
 /// The probability of some data as a function of one parameter, with a single peak.
 ///
@@ -107,7 +91,7 @@ pub trait Classical: Likelihood {
 }
 
 /// Which departures from the null value a classical test counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Tail {
     /// Those in either direction.

@@ -1,13 +1,13 @@
 //! Running one formula over all the nodes of a panel at once.
 //!
 //! Integrands are written once, for one number, from arithmetic and the functions in
-//! `special::elementary`. With the `simd` feature the loop over a panel is compiled for each
+//! `elementary`. With the `simd` feature the loop over a panel is compiled for each
 //! width of vector, and the widest is chosen at run time. Every width gives the same bits.
 
-/// The nodes of a panel: enough for one to cover half a bell curve to full precision.
+/// The nodes of a panel: enough to integrate half a normal curve to full precision.
 pub(crate) const PANEL: usize = 32;
 
-/// How many nodes to stage at a time. Without vectors, more would only cost stack.
+/// How many nodes are evaluated together. Without vectors, more would only cost stack.
 pub(crate) const STAGE: usize = if cfg!(feature = "simd") { PANEL } else { 1 };
 
 /// Replaces each pair of elements of `first` and `second` by `formula` of it.

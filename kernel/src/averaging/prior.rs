@@ -1,8 +1,8 @@
 //! A hypothesis that has been checked against the range of its parameter.
 
-use crate::density::Density;
 use crate::error::{Error, require, require_finite, require_positive};
-use crate::special::{BetaKernel, require_shape};
+use crate::numeric::density::Density;
+use crate::numeric::special::{BetaKernel, require_shape};
 use crate::{Family, Hypothesis, Interval, Region};
 
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,15 @@ pub(crate) enum Prior {
 pub(crate) struct Support {
     pub first: Interval,
     pub second: Option<Interval>,
+}
+
+impl Hypothesis {
+    /// The narrowest interval that holds every value this allows of a parameter in `range`.
+    ///
+    /// An invalid hypothesis gives the same error here as in any other use.
+    pub fn extent(&self, range: Interval) -> Result<Interval, Error> {
+        Ok(Prior::new(self, range)?.extent())
+    }
 }
 
 impl Prior {

@@ -5,10 +5,10 @@ use crate::{Error, Interval};
 /// Every caller's function is a log probability, good to about this much.
 const RESIDUAL: f64 = 1e-13;
 
-/// Secant steps get this many turns alone. After that every other step is a bisection.
+/// After this many secant steps, every other step is a bisection.
 const SECANT_STEPS: usize = 12;
 
-/// 45 ever longer strides cross the range of an `f64`, and 64 bisections exhaust its bits.
+/// 45 growing steps cross the range of an `f64`, and 64 bisections then find any float.
 const MAX_STEPS: usize = SECANT_STEPS + 45 + 2 * 66;
 
 /// Finds where the increasing `f` crosses zero in `bracket`, starting `stride` around `guess`.
@@ -54,7 +54,8 @@ pub(crate) fn solve(
 
 /// The float with as many floats below it in `bracket` as above.
 pub(crate) fn halfway(bracket: Interval) -> f64 {
-    // Flipping a negative float's magnitude bits sorts it as an integer, and undoes itself.
+    // With the magnitude bits of negative floats inverted, floats sort as integers do.
+    // Inverting them again restores the float.
     let flip = |bits: i64| bits ^ ((bits >> 63) & i64::MAX);
     let rank = |x: f64| flip(x.to_bits() as i64);
     f64::from_bits(flip(rank(bracket.lower).midpoint(rank(bracket.upper))) as u64)

@@ -2,12 +2,14 @@
 
 use core::f64::consts::PI;
 
-use super::{Classical, Likelihood, MAX_SAMPLE, Tail};
+use super::MAX_SAMPLE;
 use crate::error::{Error, require};
+use crate::likelihood::{Classical, Likelihood, Tail};
+use crate::numeric::elementary::{ln, sqrt};
+use crate::numeric::quadrature::Peak;
+use crate::numeric::special::{Cylinder, exponential_integral_series};
+use crate::numeric::step::Steps;
 use crate::posterior::Posterior;
-use crate::quadrature::Peak;
-use crate::special::{Cylinder, exponential_integral_series, ln, sqrt};
-use crate::step::Steps;
 use crate::{Family, Hypothesis, Interval, Step};
 
 /// The noncentral t likelihood. The parameter is the standardised effect, Cohen's d.

@@ -3,9 +3,10 @@
 //! It is a parabolic cylinder function. High orders use the Liouville-Green expansion, which is
 //! uniform in `x`; low orders follow from those by the recurrence `H(ν + 1) = x H(ν) + ν H(ν - 1)`.
 
-use super::{LN_SQRT_TAU, exp, ln, ln_growth, polynomial, sqrt};
+use super::LN_SQRT_TAU;
 use crate::Step;
-use crate::step::Steps;
+use crate::numeric::elementary::{exp, ln, ln_growth, polynomial, sqrt};
+use crate::numeric::step::Steps;
 
 /// The expansion is used from this order on, where `TERMS` of it leave an error below 1e-14.
 const HIGH_ORDER: u64 = 20;

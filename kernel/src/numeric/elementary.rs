@@ -114,8 +114,8 @@ pub(crate) fn ln_1p(x: f64) -> f64 {
     ln_growth(x, 1.0 + x, 1.0)
 }
 
-/// `ln(after / before)`, given also `change = after / before - 1`, which tells a small change
-/// better. The quotient may be beyond the range of an `f64`.
+/// `ln(after / before)`, given also `change = after / before - 1`, which is more precise for
+/// a small change. The quotient may be beyond the range of an `f64`.
 #[cfg_attr(feature = "simd", inline(always))]
 pub(crate) fn ln_growth(change: f64, after: f64, before: f64) -> f64 {
     let (value, correction, shift) = if change.abs() < 0.5 {

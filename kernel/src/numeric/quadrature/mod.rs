@@ -6,8 +6,8 @@ use heapless::Vec;
 
 use crate::error::{Error, require_finite, require_positive};
 use crate::interval::Interval;
-use crate::lanes;
-use crate::special::{exp, exp_and_m1, ln, ln_1p, sqrt};
+use crate::numeric::elementary::{exp, exp_and_m1, ln, ln_1p, sqrt};
+use crate::numeric::lanes;
 
 /// The relative error that the crate asks of its own integrals.
 pub const TOLERANCE: f64 = 1e-12;
@@ -18,8 +18,9 @@ const STRETCH: f64 = 3.0;
 /// The first panel ends at `3 sinh(1.8) = 8.8` widths, where a bell curve is down to 1e-17.
 const FIRST_PANEL: f64 = 1.8;
 
-/// Each further panel is at most this many times the way so far, and no longer than
-/// `LONGEST_PANEL`, so that no cliff hides between an end and its node.
+/// Each further panel is at most this many times the distance covered, and no longer than
+/// `LONGEST_PANEL`, so that a sudden drop cannot lie unseen between a panel's end and
+/// its last node.
 const GROWTH: f64 = 6.0;
 const LONGEST_PANEL: f64 = 30.0;
 
@@ -156,11 +157,11 @@ impl Sweep<'_> {
             let (surplus, decay_length) =
                 (value * reached / self.negligible(), spacing / ln(previous / value));
             if surplus <= 1.0 && (cut_short || reached == last || self.stays_low(signed(last))) {
-                // The rest of a power-law tail is all but exactly an exponential.
+                // In `u`, a power-law tail decays exponentially, so its remainder has a closed form.
                 self.total += value * decay_length.max(0.0).min(reached).min(last - reached);
                 return Ok(());
             }
-            // A falling tail is followed only as far as it would take to fade at its present rate.
+            // The next panel ends where the tail, at its present decay, becomes negligible.
             let to_fade = decay_length * ln(20.0 * surplus);
             let longest = (GROWTH * reached).min(LONGEST_PANEL);
             length = if surplus > 1.0 && to_fade > 0.0 {
@@ -242,7 +243,7 @@ impl Sweep<'_> {
             (self.ln_unit, self.total, self.error) =
                 (highest, self.total * shrink, self.error * shrink);
         }
-        // The slope of the map is worked out again, since keeping it would cost a board its stack.
+        // dx/du is computed again here, because storing it would take 256 more bytes of stack.
         let ln_unit = self.ln_unit.max(f64::MIN);
         lanes::combine(
             values,

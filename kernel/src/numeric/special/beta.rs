@@ -2,9 +2,9 @@
 
 use super::gamma::{LN_SQRT_TAU, beta_remainder};
 use super::wide::Wide;
-use super::{exp_and_m1, ln_1p_minus, ln_growth, ln_quotient, sqrt};
 use crate::error::{Error, require};
-use crate::quadrature::Peak;
+use crate::numeric::elementary::{exp_and_m1, ln_1p_minus, ln_growth, ln_quotient, sqrt};
+use crate::numeric::quadrature::Peak;
 use crate::{Interval, Step};
 
 /// Below this relative change in `x` and `1 - x`, the linear terms of their logarithms cancel
@@ -76,7 +76,7 @@ impl BetaKernel {
         let (a, b) = self.shapes();
         let at = self.interior().nearest(piece.nearest((a + b * self.start) / (a + b)));
         let Position { x, y, excess } = self.position(at);
-        // Small shapes spread far, but still bend within one unit of log odds.
+        // The width is at most 1: even a wide beta changes its slope within one unit of log odds.
         Peak { at, width: 1.0 / sqrt(((a + b) * x * y + excess * excess).max(1.0)) }
     }
 
@@ -99,7 +99,7 @@ impl BetaKernel {
         self.ln_normalised_over(value, 1.0)
     }
 
-    /// The same, less `ln(divisor)`, which comes free.
+    /// The same, minus `ln(divisor)`, without computing a second logarithm.
     #[inline]
     pub(crate) fn ln_normalised_over(&self, value: f64, divisor: f64) -> f64 {
         let (a, b) = self.shapes();
@@ -216,7 +216,7 @@ impl BetaView {
 
     #[inline(always)]
     fn weigh(&self, (ln_x_factor, ln_y_factor): (f64, f64)) -> f64 {
-        // Zero to the power zero is one: no failures are no evidence against a rate of zero.
+        // 0^0 is 1 here, so that zero failures are possible at a rate of zero.
         let term = |power: f64, ln_factor: f64| if power == 0.0 { 0.0 } else { power * ln_factor };
         term(self.a, ln_x_factor) + term(self.b, ln_y_factor)
     }
