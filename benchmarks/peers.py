@@ -14,7 +14,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pingouin
+from scipy import integrate, special
 
 Input = tuple[float, int, float, int]
 
@@ -42,20 +44,40 @@ def timings(command: list[str], inputs: Path) -> dict[str, Timing]:
     return {name: Timing(float(micros), float(figure)) for name, micros, figure in map(str.split, output.splitlines())}
 
 
+def timed(inputs: list[Input], work: Callable[[float, int, float, int], float]) -> Timing:
+    def once() -> Timing:
+        start = time.perf_counter()
+        results = [work(*row) for row in inputs]
+        return Timing(1e6 * (time.perf_counter() - start) / len(inputs), sum(map(math.log, results)) / len(inputs))
+
+    return min(once() for _ in range(3))
+
+
 def time_pingouin(inputs: list[Input]) -> dict[str, Timing]:
-    def timed(work: Callable[[float, int, float, int], float]) -> Timing:
-        def once() -> Timing:
-            start = time.perf_counter()
-            results = [work(*row) for row in inputs]
-            return Timing(1e6 * (time.perf_counter() - start) / len(inputs), sum(map(math.log, results)) / len(inputs))
-
-        return min(once() for _ in range(3))
-
     return {
-        "ttest": timed(lambda t, n, r, k: pingouin.bayesfactor_ttest(t, n, r=math.sqrt(0.5))),
-        "correlation": timed(lambda t, n, r, k: pingouin.bayesfactor_pearson(r, n, kappa=1 / 3)),
-        "binomial": timed(lambda t, n, r, k: pingouin.bayesfactor_binom(k, n)),
+        "ttest": timed(inputs, lambda t, n, r, k: pingouin.bayesfactor_ttest(t, n, r=math.sqrt(0.5))),
+        "correlation": timed(inputs, lambda t, n, r, k: pingouin.bayesfactor_pearson(r, n, kappa=1 / 3)),
+        "binomial": timed(inputs, lambda t, n, r, k: pingouin.bayesfactor_binom(k, n)),
     }
+
+
+def two_proportions(first: int, second: int, n: int) -> float:
+    """No package has this Bayes factor, so this is the plain way to get it from NumPy and SciPy."""
+    total = first + second
+    counts = np.arange(max(0, total - n), min(n, total) + 1)
+    ways = -sum(special.gammaln(cell + 1) for cell in (counts, n - counts, total - counts, n - total + counts))
+    ways -= ways.max()
+
+    def likelihood(theta: float) -> float:
+        weights = ways + (counts - first) * theta
+        return math.exp(-weights.max()) / np.exp(weights - weights.max()).sum()
+
+    cells = np.array([first, n - first, second, n - second]) + 0.5
+    centre, reach = math.log(cells[0] * cells[3] / (cells[1] * cells[2])), 10 * math.sqrt((1 / cells).sum())
+    area, _ = integrate.quad(
+        lambda x: likelihood(x) * math.exp(-x * x / 2), centre - reach, centre + reach, epsabs=0, epsrel=1e-10
+    )
+    return area / math.sqrt(2 * math.pi) / likelihood(0)
 
 
 def print_library(ours: dict[str, Timing], peers: dict[str, dict[str, Timing]]) -> None:
@@ -131,6 +153,7 @@ def main(deciban: str, gsl: str, seed: str) -> None:
         peers = {
             "GSL": timings([gsl], path),
             "pingouin": time_pingouin(inputs),
+            "SciPy": {"proportions": timed(inputs, lambda t, n, r, k: two_proportions(n + 3 * k, 5 * n // 2, 5 * n))},
             "R": timings(["Rscript", "benchmarks/peers.R"], path),
             "three log-gammas": {"binomial": ours["log-gammas"]},
         }

@@ -7,7 +7,10 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use deciban::quadrature::{Peak, integrate};
-use deciban::{Binomial, Correlation, Hypothesis, Interval, Likelihood, TStatistic, bayes_factor};
+use deciban::{
+    Binomial, Correlation, Hypothesis, Interval, Likelihood, TStatistic, TwoProportions,
+    bayes_factor,
+};
 
 /// A t, its n, an r, and a number of successes.
 type Input = (f64, u64, f64, u64);
@@ -68,6 +71,10 @@ fn main() {
     r_test("correlation-one-sided", stretched.within(0.0, 1.0));
     report("binomial", &inputs, |(_, n, _, k)| {
         ln_bf10(Binomial::new(k, n), Hypothesis::point(0.5), Hypothesis::beta(1.0, 1.0))
+    });
+    report("proportions", &inputs, |(_, n, _, k)| {
+        let data = TwoProportions::new(n + 3 * k, 5 * n, 5 * n / 2, 5 * n);
+        ln_bf10(data, zero, TwoProportions::DEFAULT_H1)
     });
     report("log-gammas", &inputs, |(_, n, _, k)| {
         let (k, n) = (k as f64, n as f64);

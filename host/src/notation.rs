@@ -1,10 +1,9 @@
 //! Numbers and hypotheses as people type them.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use deciban::{Family, Hypothesis, Interval, Region};
+use deciban::{Hypothesis, Interval, Region};
 
 use crate::excerpt::Excerpt;
-use crate::format::exact;
 
 /// A number that may be infinite, or end in `%` or `ppm`.
 pub fn extended(text: &str) -> Result<f64> {
@@ -115,24 +114,7 @@ pub fn hypothesis(text: &str) -> Result<Hypothesis> {
 
 /// The text that [`hypothesis`] reads back exactly.
 pub fn write_hypothesis(hypothesis: &Hypothesis) -> String {
-    let list = |values: &[f64]| values.iter().map(|&v| exact(v)).collect::<Vec<_>>().join(",");
-    let family = match hypothesis.family {
-        Family::Point(value) => exact(value),
-        Family::Beta { a, b } => format!("beta({})", list(&[a, b])),
-        Family::Uniform(Interval { lower, upper }) => format!("uniform({})", list(&[lower, upper])),
-        Family::Normal { mean, sd } => format!("normal({})", list(&[mean, sd])),
-        Family::Student { location, scale, df: 1.0 } => {
-            format!("cauchy({})", list(&[location, scale]))
-        }
-        Family::Student { location, scale, df } => {
-            format!("student({})", list(&[location, scale, df]))
-        }
-    };
-    match hypothesis.region {
-        Region::Within(Interval::REAL) => family,
-        Region::Within(ends) => format!("{family} in [{}]", list(&[ends.lower, ends.upper])),
-        Region::Outside(ends) => format!("{family} outside [{}]", list(&[ends.lower, ends.upper])),
-    }
+    hypothesis.to_string()
 }
 
 #[cfg(test)]

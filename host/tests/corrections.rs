@@ -81,7 +81,7 @@ fn every_way_in_reports_the_same_form() {
             for other in [&found[field][form], last_step, &folder.json("batch rows")] {
                 assert_eq!(other["ln_bf10"], found["ln_bf10"], "{line} {flag}");
             }
-            assert!(found["cautions"][0].as_str().unwrap().contains(why), "{line}");
+            assert!(found["cautions"].to_string().contains(why), "{line}");
             let text = folder.run(&format!("{line} {flag}")).stdout;
             assert!(text.contains("\n  Classic ") && text.contains("\n  Corrected "), "{text}");
         }
@@ -107,6 +107,8 @@ fn a_papers_means_give_students_and_welchs_t() {
     assert_digits(&found["estimate"], "0.685994341");
     assert_eq!(found["spreads"]["corrected"]["df"], 9);
     assert_eq!(found["ln_bf10"], found["spreads"]["corrected"]["ln_bf10"]);
+    folder.write("rows", "test,mean,sd,n,mean2,sd2,n2\nttest,2,4,10,0,1,100\n");
+    assert_eq!(folder.json("batch rows")["ln_bf10"], found["ln_bf10"]);
     let one = folder.json("ttest --mean -3 --sd 2 --n 16 --mu -4");
     assert_eq!(one["ln_bf10"], folder.json("ttest --t 2 --n 16")["ln_bf10"]);
     for (line, cause) in [

@@ -49,6 +49,8 @@ fn check(command: &str) {
             (1..=60).fold("unit,result\n".to_owned(), |log, n| log + &format!("{n},pass\n")),
         )
         .write("results.txt", "0\n".repeat(60));
+    folder.write("builds.csv", "build,result\nnew,pass\nold,fail\nnew,pass\nold,pass\n");
+    folder.write("long.csv", "serial,stage,volts\n1,cold,3.1\n2,cold,3.3\n1,hot,3.4\n2,hot,3.4\n");
     folder.write("studies.csv", "test,t,n\nttest,2.3,23\n");
     folder
         .write("deciban-mps2", fs::read(&*MPS2).unwrap())

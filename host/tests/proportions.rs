@@ -19,6 +19,68 @@ fn the_worked_counts() {
     );
 }
 
+/// The worked counts as a log, with the group that sorts second met first.
+fn log(rows: usize) -> String {
+    let line = |row: usize| {
+        let (build, failures) = [("old", 3), ("new", 12)][row % 2];
+        format!("{row},{build},{}\n", if row / 2 * 37 % 200 < failures { "FAIL" } else { "PASS" })
+    };
+    "serial,build,result\n".to_owned() + &(0..rows).map(line).collect::<String>()
+}
+
+#[test]
+fn logs_and_batches_give_the_result_of_their_counts() {
+    let folder = Folder::new();
+    folder.write("log", log(400));
+    folder.write("days", "build,bad,tested\nold,2,120\nnew,7,90\nnew,5,110\nold,1,80\n");
+    folder.write(
+        "counts",
+        "test,successes,trials,successes2,trials2,side\nproportions,12,200,3,200,greater\n",
+    );
+    folder.write(
+        "logs",
+        "test,file,column,group,count,side\nproportions,log,result,build,failures,greater\n",
+    );
+    for line in [
+        "proportions log --column result --group build --count failures --side greater",
+        "proportions log --group build --side less",
+        "proportions days --successes bad --trials tested --group build --side greater",
+        "batch counts",
+        "batch logs",
+    ] {
+        assert_digits(&folder.json(line)["bf10"], "9.6615136612");
+    }
+    let found = folder.json("proportions log --group build --count failures");
+    assert_eq!(found["groups"][0], json!({"name": "new", "n": 200, "successes": 12, "rate": 0.06}));
+    assert_eq!([&found["lines"]["total"], &found["lines"]["units"]], [401, 400]);
+}
+
+#[test]
+fn each_step_of_a_history_is_the_test_of_the_rows_so_far() {
+    let (folder, test) = (Folder::new(), "--group build --count failures --side greater");
+    let found = folder.write("log", log(400)).json(&format!("proportions log {test} --sequential"));
+    for rows in [2, 57, 230, 400] {
+        let step = &found["sequential"]["steps"][rows - 1];
+        let part = folder.write("part", log(rows)).json(&format!("proportions part {test}"));
+        assert_eq!([&step["n"], &step["ln_bf10"]], [&json!(rows), &part["ln_bf10"]]);
+    }
+}
+
+#[test]
+fn a_log_needs_two_groups_with_results() {
+    let folder = Folder::new();
+    folder.write("one", log(1)).write("three", log(4) + "4,next,PASS\n");
+    folder.write("empty", log(1) + "1,new,NA\n");
+    for (line, cause) in [
+        ("one --group build", "two"),
+        ("three --group build", "line 6, column 2: \"next\" is a third group"),
+        ("empty --group build", "group \"new\" has no valid results"),
+        ("three", "--group"),
+    ] {
+        folder.refuses(&format!("proportions {line} --column result"), cause);
+    }
+}
+
 #[test]
 fn the_lady_tasting_tea() {
     // Of the 70 ways to pick four cups, 1 has all four right and 16 have three.
@@ -73,6 +135,7 @@ fn bad_counts_name_their_cause() {
         ("--successes 3 --trials 2 --successes2 1 --trials2 2", "at most its number of trials"),
         ("--successes 1 --trials 2 --successes2 1 --trials2 2e15", "at most 1e15"),
         ("--successes 1 --trials 2 --successes2 1", "--trials2"),
+        ("--successes 1 --trials 2 --successes2 1 --trials2 2 --sequential", "--sequential"),
         ("--successes 1 --trials 2 --successes2 1 --trials2 2 --scale wide", "no named scales"),
     ] {
         Folder::new().refuses(&format!("proportions {line}"), cause);

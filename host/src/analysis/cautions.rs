@@ -3,7 +3,7 @@
 use anyhow::Result;
 use deciban::{Evidence, Favoured, Hypothesis, Region, Strength};
 
-use super::{Analysis, Correction, Hypotheses};
+use super::{Analysis, Correction, DecidingValue, Hypotheses};
 use crate::format::{from_log, significant, stated_rate};
 
 /// The estimate must fit this much better than H0 to be worth a word: about one standard error.
@@ -13,7 +13,8 @@ const BETTER_FIT: f64 = 1.5;
 const PREDICTED_DENSITY: f64 = 0.05;
 
 pub fn find(analysis: &Analysis) -> Result<Vec<String>> {
-    let mut cautions = Vec::from_iter(analysis.correction.as_ref().and_then(Correction::caution));
+    let mut cautions = Vec::from_iter(analysis.deciding_value.as_ref().map(DecidingValue::caution));
+    cautions.extend(analysis.correction.as_ref().and_then(Correction::caution));
     if analysis.reading.evidence.favours() == Some(Favoured::H0) {
         cautions.extend(estimate_is_predicted(analysis)?);
         cautions.extend(interval_excludes_null(analysis)?);

@@ -69,7 +69,7 @@ impl History {
     /// Adds the first `n` observations, unless they are too few or too alike for a test.
     pub fn record(&mut self, n: u64, data: Result<impl Into<Likelihoods>, Error>) -> Result<()> {
         let Ok(likelihoods) = data.map(Into::into) else { return Ok(()) };
-        ensure!(self.steps.len() < MAX_STEPS, "--sequential takes at most {MAX_STEPS} rows");
+        ensure!(self.steps.len() < MAX_STEPS, "`sequential` takes at most {MAX_STEPS} rows");
         let hypotheses = match self.hypotheses {
             Some(known) => known,
             None => *self.hypotheses.insert(self.priors.resolve(likelihoods.classic())?),

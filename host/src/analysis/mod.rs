@@ -3,6 +3,7 @@
 mod cautions;
 mod correction;
 mod data;
+mod deciding;
 mod from_file;
 mod from_log;
 mod history;
@@ -16,7 +17,9 @@ use anyhow::Result;
 pub use correction::Correction;
 pub use data::{Data, Likelihoods};
 use deciban::{Evidence, Favoured, Hypothesis, Interval, Region, Summary, Tail};
-pub use from_log::count_log;
+pub use deciding::DecidingValue;
+pub use from_file::{FileTest, Question};
+pub use from_log::{Counted, LogTest};
 pub use history::{History, HistoryArgs, threshold_reached};
 pub use origin::{Group, Origin, Reported, SpreadRatio};
 pub use priors::{Hypotheses, PriorArgs, Scale, Side, show_hypothesis};
@@ -106,6 +109,8 @@ pub struct Analysis {
     pub sesoi: Option<SmallestEffect>,
     #[serde(flatten)]
     pub correction: Option<Correction>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deciding_value: Option<DecidingValue>,
     pub robustness: Robustness,
     pub cautions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -130,6 +135,7 @@ impl Analysis {
             reading: Interpretation::new(evidence, args.prior_odds)?,
             h0: write_hypothesis(&h0),
             h1: write_hypothesis(&h1),
+            deciding_value: DecidingValue::find(&likelihoods, &origin.omissions, &hypotheses),
             origin,
             estimate: data.likelihood().estimate(),
             level: args.level,

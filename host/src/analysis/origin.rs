@@ -4,9 +4,10 @@ use deciban::{Error, Sample};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::deciding::Omission;
 use super::{Data, Likelihoods};
 use crate::format::{exact, row, significant};
-use crate::input::Account;
+use crate::input::{Account, Name};
 
 /// Where the data came from, in words and as named figures.
 #[derive(Default, Serialize)]
@@ -22,12 +23,15 @@ pub struct Origin {
     pub groups: Vec<Group>,
     #[serde(flatten)]
     pub ratio: Option<SpreadRatio>,
+    /// The test without each of its most extreme values.
+    #[serde(skip)]
+    pub omissions: Vec<Omission>,
 }
 
 /// One variable or group of the data.
 #[derive(Serialize)]
 pub struct Group {
-    pub name: String,
+    pub name: Name,
     pub n: u64,
     #[serde(flatten)]
     pub figures: GroupFigures,
@@ -66,9 +70,9 @@ impl Origin {
     }
 
     /// Two groups, each with its name and its successes and trials.
-    pub fn of_proportions(description: String, groups: [(String, [u64; 2]); 2]) -> Self {
+    pub fn of_proportions(description: String, groups: [(Name, [u64; 2]); 2]) -> Self {
         let [[successes, trials], [successes2, trials2]] = [groups[0].1, groups[1].1];
-        let group = |(name, [successes, n]): (String, [u64; 2])| {
+        let group = |(name, [successes, n]): (Name, [u64; 2])| {
             let rate = successes as f64 / n as f64;
             Group { name, n, figures: GroupFigures::Counts { successes, rate } }
         };
@@ -97,7 +101,7 @@ impl Origin {
 }
 
 impl Group {
-    pub fn of_values(name: String, sample: &Sample) -> Self {
+    pub fn of_values(name: Name, sample: &Sample) -> Self {
         let figures = GroupFigures::Values { mean: sample.mean(), sd: sample.sd() };
         Self { name, n: sample.count(), figures }
     }
@@ -152,9 +156,9 @@ impl Reported {
         })
     }
 
-    pub fn group(self, name: &str) -> Group {
+    pub fn group(self, name: &'static str) -> Group {
         let figures = GroupFigures::Values { mean: Some(self.mean), sd: Some(self.sd) };
-        Group { name: name.into(), n: self.n, figures }
+        Group { name: Name::Word(name), n: self.n, figures }
     }
 
     fn sample(self) -> Result<Sample, Error> {

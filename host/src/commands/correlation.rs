@@ -3,8 +3,8 @@
 use anyhow::Result;
 use deciban::Correlation;
 
-use super::measurements::{FileArgs, Test};
-use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin};
+use super::measurements::FileArgs;
+use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin, Question};
 use crate::format::exact;
 use crate::notation;
 
@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Analysis> {
     let Some((r, n)) = args.r.zip(args.n) else {
-        return args.file.analyse(Test::Correlation, &args.history, &args.analysis);
+        return args.file.analyse(Question::Correlation, false, &args.history, &args.analysis);
     };
     let origin = Origin::new(format!("r = {}, n = {n}", exact(r))).with("r", r).with("n", n);
     Analysis::new(Data::Correlation(Correlation::new(r, n)?), origin, &args.analysis)

@@ -4,6 +4,7 @@ mod batch;
 mod binomial;
 mod compare;
 mod correlation;
+mod counts;
 mod illustrated;
 mod measurements;
 mod messages;

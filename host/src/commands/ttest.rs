@@ -2,10 +2,9 @@
 
 use anyhow::{Result, ensure};
 
-use super::measurements::{FileArgs, Test};
-use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin, Reported};
+use super::measurements::FileArgs;
+use crate::analysis::{Analysis, AnalysisArgs, Data, HistoryArgs, Origin, Question, Reported};
 use crate::format::{exact, significant};
-use crate::input::Column;
 use crate::notation;
 
 /// The Bayes factor for a mean or a difference of means
@@ -20,7 +19,8 @@ sqrt(2)/2, the JZS test. Unequal variances and skew are corrected for where they
 Examples:
   deciban ttest --t 2.3 --n 20
   deciban ttest --mean 5.2 --sd 1.1 --n 20 --mean2 4.4 --sd2 1.3 --n2 25
-  deciban ttest sleep.csv --x before --y after --paired --side less"
+  deciban ttest sleep.csv --x before --y after --paired --side less
+  deciban ttest long.csv --x volts --group stage --pair-by serial"
 )]
 pub struct Args {
     /// The t statistic
@@ -50,9 +50,6 @@ pub struct Args {
     /// The rows of --x and --y are pairs
     #[arg(long, conflicts_with = "n2")]
     paired: bool,
-    /// A column that splits --x in two groups: first minus second, in sorted order
-    #[arg(long, value_name = "COL", conflicts_with = "t")]
-    group: Option<Column>,
     /// The mean, or difference of means, that counts as no effect
     #[arg(long, value_name = "VALUE", default_value = "0", value_parser = notation::number,
           allow_hyphen_values = true, conflicts_with = "t")]
@@ -72,8 +69,12 @@ pub fn run(args: &Args) -> Result<Analysis> {
     }
     let Some((t, n)) = args.t.zip(args.n) else {
         let Args { paired, mu, classic, .. } = *args;
-        let test = Test::Means { paired, group: args.group.as_ref(), mu, classic };
-        return args.file.analyse(test, &args.history, &args.analysis);
+        return args.file.analyse(
+            Question::Means { mu, paired },
+            classic,
+            &args.history,
+            &args.analysis,
+        );
     };
     Analysis::new(
         Data::t_with(t, n, args.n2)?,

@@ -2,9 +2,8 @@
 
 use anyhow::Result;
 
-use super::measurements::{FileArgs, Test};
-use crate::analysis::{Analysis, AnalysisArgs, HistoryArgs};
-use crate::input::Column;
+use super::measurements::FileArgs;
+use crate::analysis::{Analysis, AnalysisArgs, HistoryArgs, Question};
 
 /// The Bayes factor for a difference between two variances
 #[derive(clap::Args)]
@@ -18,7 +17,7 @@ Example:
 pub struct Args {
     #[command(flatten)]
     file: FileArgs,
-    /// The rows of --x and --y are pairs
+    /// The values are pairs: the rows of --x and --y, or those matched by --pair-by
     #[arg(long)]
     paired: bool,
     /// The two groups are different units
@@ -27,9 +26,6 @@ pub struct Args {
     /// Do not correct the paired test for heavy tails
     #[arg(long)]
     classic: bool,
-    /// A column that splits --x in two groups, in place of --y
-    #[arg(long, value_name = "COL")]
-    group: Option<Column>,
     #[command(flatten)]
     pub analysis: AnalysisArgs,
     #[command(flatten)]
@@ -37,10 +33,6 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Analysis> {
-    let test = if args.classic && args.paired && args.group.is_none() {
-        Test::ClassicPairedVariances
-    } else {
-        Test::Variances { paired: args.paired, group: args.group.as_ref() }
-    };
-    args.file.analyse(test, &args.history, &args.analysis)
+    let question = Question::Variances { paired: args.paired };
+    args.file.analyse(question, args.classic, &args.history, &args.analysis)
 }

@@ -1,6 +1,9 @@
 //! Raw measurements from one or two columns.
 
+use itertools::Itertools;
+
 use super::cell::{PhysicalUnit, is_not_available, is_same_label};
+use super::groups::{Matcher, Name, are_reversed};
 use super::measurements::Measurements;
 use super::{
     Account, Cause, Column, Excerpt, Holds, Input, ReadError, Result, Selection, Table, UnitKey,
@@ -17,6 +20,12 @@ pub enum Arrangement<'a> {
     SideBySide(&'a Column, &'a Column),
     /// The second column says to which of two groups each value belongs.
     Grouped(&'a Column, &'a Column),
+    /// The same, and the two values with the same `id` belong together.
+    Matched {
+        x: &'a Column,
+        group: &'a Column,
+        id: &'a Column,
+    },
 }
 
 /// The values that one row adds to the first and to the second variable or group.
@@ -28,25 +37,34 @@ pub struct Observations<'a> {
     columns: Vec<Measurements>,
     /// The groups' labels, in the order met.
     groups: Vec<String>,
+    groups_are_reversed: bool,
+    matcher: Matcher,
+    /// The line of the partner of the row last read.
+    partner_line: Option<u64>,
     missing: u64,
     used: Used,
 }
 
 impl<'a> Observations<'a> {
     pub fn open(input: Input, arrangement: Arrangement<'a>, selection: &Selection) -> Result<Self> {
-        if let Some(UnitKey::Column(_)) = selection.unit {
+        if let Some(UnitKey::Column(unit)) = &selection.unit
+            && !matches!(arrangement, Arrangement::Matched { id, .. } if id == unit)
+        {
             return Err(Cause::CannotJoin.of(&input.name));
         }
         let (holds, values, labels) = match arrangement {
-            Arrangement::One(x) => (Holds::Numbers, vec![x], None),
-            Arrangement::Paired(x, y) => (Holds::Numbers, vec![x, y], None),
-            Arrangement::SideBySide(x, y) => (Holds::Groups, vec![x, y], None),
-            Arrangement::Grouped(x, group) => (Holds::Numbers, vec![x], Some(group)),
+            Arrangement::One(x) => (Holds::Numbers, vec![x], vec![]),
+            Arrangement::Paired(x, y) => (Holds::Numbers, vec![x, y], vec![]),
+            Arrangement::SideBySide(x, y) => (Holds::Groups, vec![x, y], vec![]),
+            Arrangement::Grouped(x, group) => (Holds::Numbers, vec![x], vec![group]),
+            Arrangement::Matched { x, group, id } => (Holds::Numbers, vec![x], vec![group, id]),
         };
         let (count, values) = (values.len(), values.into_iter().cloned().collect());
-        let wanted = Wanted::new(holds, values, labels.into_iter().cloned().collect(), selection);
+        let wanted =
+            Wanted::new(holds, values, labels.iter().copied().cloned().collect(), selection);
         let table = Table::open(input, wanted, selection)?;
-        if labels.is_some() && table.layout.labels[0] == table.value_column(0) {
+        let columns = table.layout.labels[..labels.len()].iter().copied();
+        if !columns.chain([table.value_column(0)]).all_unique() {
             return Err(Cause::SameColumn.of(table.name()));
         }
         let columns = (0..count).map(|index| Measurements::new(&table, index, None)).collect();
@@ -55,6 +73,9 @@ impl<'a> Observations<'a> {
             arrangement,
             columns,
             groups: Vec::new(),
+            groups_are_reversed: false,
+            matcher: Matcher::default(),
+            partner_line: None,
             missing: 0,
             used: Used::default(),
         })
@@ -73,6 +94,9 @@ impl<'a> Observations<'a> {
                     let group = self.group()?;
                     ([0, 1].map(|index| x.filter(|_| group == Some(index))), x.and(group).is_some())
                 }
+                Arrangement::Matched { .. } => {
+                    self.pair(x)?.map_or(([None; 2], false), |pair| (pair.map(Some), true))
+                }
             };
             self.missing += u64::from(!is_whole);
             self.used.parts += self.table.row().further_lines;
@@ -82,7 +106,9 @@ impl<'a> Observations<'a> {
             }
             self.used.invalid += 1;
         }
-        if matches!(self.arrangement, Arrangement::Grouped(..)) && self.groups.len() < 2 {
+        if matches!(self.arrangement, Arrangement::Grouped(..) | Arrangement::Matched { .. })
+            && self.groups.len() < 2
+        {
             return Err(Cause::TooFewGroups(self.groups.len()).of(self.table.name()));
         }
         Ok(None)
@@ -93,9 +119,18 @@ impl<'a> Observations<'a> {
         self.missing
     }
 
-    /// The line of the row last read.
-    pub fn line(&self) -> u64 {
-        self.table.row().line
+    /// What those rows had, in words.
+    pub fn gap(&self) -> &'static str {
+        match self.arrangement {
+            Arrangement::Matched { .. } => "a missing value or no partner",
+            _ => "a missing value",
+        }
+    }
+
+    /// The first and the last line of the observation last read.
+    pub fn lines(&self) -> [u64; 2] {
+        let line = self.table.row().line;
+        [self.partner_line.unwrap_or(line), line]
     }
 
     pub fn account(&self) -> Account {
@@ -115,24 +150,20 @@ impl<'a> Observations<'a> {
         Err(Cause::Refused(format!("one column has {x}, and the other {y}")).of(self.table.name()))
     }
 
-    /// Whether the group met second sorts first, as R and JASP would order them.
+    /// Whether the second value of each observation is of the group that sorts first.
     pub fn is_reversed(&self) -> bool {
-        let [first, second] = &self.groups[..] else { return false };
-        let numbers = self.table.numbers();
-        match (numbers.number(first), numbers.number(second)) {
-            (Ok(first), Ok(second)) => second < first,
-            _ => second.to_lowercase() < first.to_lowercase(),
-        }
+        self.groups_are_reversed && !matches!(self.arrangement, Arrangement::Matched { .. })
     }
 
-    /// What the two variables or groups are called, in the order in which they are read.
-    pub fn names(&self) -> [String; 2] {
+    /// What the two variables are called, or the two groups in sorted order.
+    pub fn names(&self) -> [Name; 2] {
         [0, 1].map(|index| {
             let column = self.table.value_column(index.min(self.columns.len() - 1));
-            match (self.groups.get(index), self.table.header()) {
-                (Some(group), _) => format!("group {}", Excerpt::of(group)),
-                (None, Some(header)) => Excerpt::of(&header.text(column)).to_string(),
-                (None, None) => format!("column {}", column + 1),
+            let group = self.groups.get(index ^ usize::from(self.groups_are_reversed));
+            match (group, self.table.header()) {
+                (Some(group), _) => Name::Group(group.clone()),
+                (None, Some(header)) => Name::Heading(header.text(column).into()),
+                (None, None) => Name::Column(column + 1),
             }
         })
     }
@@ -140,6 +171,33 @@ impl<'a> Observations<'a> {
     /// A refusal of the row last read.
     pub fn error(&self, cause: impl ToString) -> ReadError {
         self.table.error_at(self.table.value_column(0), Cause::Refused(cause.to_string()))
+    }
+
+    /// The pair that this row completes, with its groups in sorted order.
+    fn pair(&mut self, value: Option<f64>) -> Result<Option<[f64; 2]>> {
+        let Some(group) = self.group()? else { return Ok(None) };
+        let (row, column) = (self.table.row(), self.table.layout.labels[1]);
+        if is_not_available(&row.text(column)) {
+            return Ok(None);
+        }
+        let partner =
+            self.matcher.add(row.bytes(column), group, (value, row.line)).map_err(|line| {
+                let [id, group] = [&*row.text(column), &self.groups[group]].map(Excerpt::of);
+                let cause =
+                    format!("{id} is in group {group} on line {line} too, so its pair is unclear");
+                self.table.error_at(column, Cause::Refused(cause))
+            })?;
+        let (Some(value), Some((Some(other), line))) = (value, partner) else { return Ok(None) };
+        // Until now the partner's row has counted as one that lacks a value.
+        self.missing -= 1;
+        self.used.invalid -= 1;
+        self.used.parts += 1;
+        self.partner_line = Some(line);
+        Ok(Some(if group == usize::from(self.groups_are_reversed) {
+            [value, other]
+        } else {
+            [other, value]
+        }))
     }
 
     fn group(&mut self) -> Result<Option<usize>> {
@@ -156,6 +214,8 @@ impl<'a> Observations<'a> {
             let [first, second, third] = [first, second, &*label].map(Excerpt::of);
             return Err(self.table.error_at(column, Cause::ThirdGroup { first, second, third }));
         }
+        self.groups_are_reversed =
+            self.groups.first().is_some_and(|first| are_reversed(&self.table, first, &label));
         self.groups.push(label.into_owned());
         Ok(Some(self.groups.len() - 1))
     }

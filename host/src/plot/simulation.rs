@@ -196,7 +196,11 @@ fn figure(
                 format!("H0 true at {}", under_h0.map(|line| &line.name).join(", "))
             }
         };
-        panel(x.clone(), lines).captioned(format!("{own} ({truth})").trim_start())
+        panel(x.clone(), lines).captioned(if own.is_empty() {
+            truth
+        } else {
+            format!("{own} ({truth})")
+        })
     };
     let (mut notes, count) = (vec![simulation.headline()], panels.len());
     notes

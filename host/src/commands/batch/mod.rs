@@ -1,7 +1,9 @@
 //! `deciban batch`.
 
+mod cells;
 mod output;
 mod row;
+mod schema;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -12,7 +14,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use self::output::Writer;
-use self::row::{Evaluator, Schema};
+use self::row::Evaluator;
+use self::schema::Schema;
 use super::reading::SelectionArgs;
 use super::{BAD_INPUT, tell};
 use crate::format::counted;

@@ -3,7 +3,8 @@
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
-use super::row::{RowResult, Schema};
+use super::row::RowResult;
+use super::schema::Schema;
 use crate::csv_output::CsvLine;
 use crate::input::Row;
 

@@ -13,7 +13,7 @@ pub use judge::{Criterion, Judge};
 use self::identity::Identity;
 use self::joining::Joiner;
 use self::judge::RowJudge;
-use self::labels::Labels;
+pub(super) use self::labels::Labels;
 use super::{
     Account, Cause, Column, Excerpt, Input, ReadError, Result, Selection, Table, UnitKey, Used,
     Wanted,
@@ -147,6 +147,14 @@ impl Log {
         ReadError {
             line: Some(unit.line),
             ..self.table.error_at(self.table.value_column(0), cause)
+        }
+    }
+
+    /// A refusal of a unit's group.
+    pub fn group_error(&self, unit: &Unit, cause: Cause) -> ReadError {
+        ReadError {
+            line: Some(unit.line),
+            ..self.table.error_at(self.table.layout.labels[0], cause)
         }
     }
 
