@@ -65,7 +65,7 @@ def two_proportions(first: int, second: int, n: int) -> float:
     """No package has this Bayes factor, so this is the plain way to get it from NumPy and SciPy."""
     total = first + second
     counts = np.arange(max(0, total - n), min(n, total) + 1)
-    ways = -sum(special.gammaln(cell + 1) for cell in (counts, n - counts, total - counts, n - total + counts))
+    ways = -special.gammaln(np.array([counts, n - counts, total - counts, n - total + counts]) + 1).sum(axis=0)
     ways -= ways.max()
 
     def likelihood(theta: float) -> float:
