@@ -6,10 +6,10 @@ use deciban::{Evidence, Favoured, Hypothesis, Region, Strength};
 use super::{Analysis, Correction, DecidingValue, Hypotheses};
 use crate::format::{from_log, significant, stated_rate};
 
-/// The estimate must fit this much better than H0 to be worth a word: about one standard error.
+/// A caution needs the estimate to fit this much better than H0, as it does one standard error away.
 const BETTER_FIT: f64 = 1.5;
 
-/// H1 predicts the values at which its density is at least this share of that at its median.
+/// H1 counts as predicting a value if its density there is this share of the density at its median.
 const PREDICTED_DENSITY: f64 = 0.05;
 
 pub fn find(analysis: &Analysis) -> Result<Vec<String>> {

@@ -78,7 +78,7 @@ impl PriorArgs {
 }
 
 impl Hypotheses {
-    /// Names the hypothesis that is unsound for a parameter in `range`, if either is.
+    /// Fails, naming the hypothesis, if either is invalid for a parameter in `range`.
     pub fn checked(self, range: Interval) -> Result<Self> {
         for (name, hypothesis) in [("H0", self.h0), ("H1", self.h1)] {
             hypothesis

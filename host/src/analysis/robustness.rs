@@ -75,7 +75,7 @@ impl Hypotheses {
         }
     }
 
-    /// The result had H1 this scale; `None` if that makes it unsound. An H0 that is another part
+    /// ln BF10 with H1 at this scale; `None` if H1 is then invalid. An H0 that is another part
     /// of the same density changes with it.
     pub fn ln_bf10_at_scale(&self, data: &Data, scale: f64) -> Option<f64> {
         let factor = scale / self.scale()?;
@@ -83,7 +83,7 @@ impl Hypotheses {
             Family::Point(value) => Family::Point(value),
             Family::Beta { a, b } => Family::Beta { a: a / factor, b: b / factor },
             Family::Uniform(Interval { lower, upper }) => {
-                // A theory's predictions shrink towards the null.
+                // A uniform is scaled about the null value.
                 let pivot = self.h0.as_point().unwrap_or(lower.midpoint(upper));
                 let stretch = |end: f64| pivot + factor * (end - pivot);
                 Family::Uniform(Interval::new(stretch(lower), stretch(upper)))

@@ -11,7 +11,7 @@ fn number(value: f64) -> String {
     significant(value, 5)
 }
 
-/// Ends that five digits would not tell apart get as many as they need.
+/// An interval with enough digits to tell its ends apart, and that number of digits.
 fn interval(lower: f64, upper: f64) -> (usize, String) {
     let relative_width = (upper - lower) / lower.abs().max(upper.abs());
     let digits = if relative_width > 0.0 {
@@ -22,7 +22,7 @@ fn interval(lower: f64, upper: f64) -> (usize, String) {
     (digits, format!("[{}, {}]", significant(lower, digits), significant(upper, digits)))
 }
 
-/// Ten decimals where that is the natural way to show ten digits.
+/// A Bayes factor: ten decimals from 0.001 to 1000, and otherwise ten significant digits.
 fn factor(ln_value: f64) -> String {
     match ln_value.exp() {
         value @ 0.001..1000.0 => format!("{value:.10}"),

@@ -24,7 +24,7 @@ use crate::notation::write_hypothesis;
 /// About half an hour on two cores, with default priors.
 const MAX_STEPS: f64 = 2e10;
 
-/// Less work than this ends before anyone could read a progress bar.
+/// A simulation shows a progress bar from this many Bayes factors on.
 const STEPS_WORTH_A_BAR: f64 = 2e6;
 
 /// Every scenario at every sample size. Neither list is empty, and the sizes rise.
