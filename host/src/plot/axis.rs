@@ -100,7 +100,7 @@ impl Axis {
 pub fn covering(values: impl IntoIterator<Item = f64>, margin: f64) -> Interval {
     let finite = values.into_iter().filter(|value| value.is_finite());
     let (lower, upper) = finite.fold((f64::MAX, f64::MIN), |(l, u), x| (l.min(x), u.max(x)));
-    // Ticks need a span of some hundred floats, and a width that is one too.
+    // The span must be wide enough for distinct ticks, and its width must not overflow.
     let least = (1e-13 * lower.abs().max(upper.abs())).max(1e-290);
     let extra = (margin * (upper - lower)).max(least - (upper - lower));
     Interval::new((lower - extra).max(-f64::MAX / 2.0), (upper + extra).min(f64::MAX / 2.0))

@@ -13,7 +13,7 @@ const CUTS: [f64; 6] = [1.0, 3.0, 10.0, 30.0, 100.0, f64::INFINITY];
 /// The curve runs this far beyond the narrowest and the widest plausible scale.
 const BEYOND: [f64; 2] = [0.1, 3.0];
 
-/// A longer history is drawn by the extremes of this many stretches, about one to a pixel.
+/// A history is cut into this many parts, about one a pixel, each drawn by its low and high point.
 const STRETCHES: usize = 600;
 
 /// A panel of ln BF10 that has `values` and the `thresholds` for H1 and H0 in view.

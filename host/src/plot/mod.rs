@@ -1,7 +1,7 @@
 //! Plots as plain data, and their drawing.
 //!
-//! Every name is in the legend and every figure in the notes, both above the panels, so no input
-//! can put text on a curve. Dashes, shapes and lightness tell marks apart; colour only repeats them.
+//! Names go in the legend and numbers in the notes, both above the panels, so text never covers a
+//! curve. Marks differ in dashes, shape or lightness as well as in colour.
 
 mod axis;
 mod canvas;

@@ -161,7 +161,7 @@ impl<'a> Scene<'a> {
         points.iter().copied().filter(is_off).collect()
     }
 
-    /// A beta shape below 1 makes a pole at its end, unless the data rule that end out.
+    /// A beta with a shape below 1 is infinite at that end, unless the data rule that end out.
     fn is_pole(&self, curve: &Curve<'_>, x: f64) -> bool {
         let (Family::Beta { a, b }, range) =
             (self.analysis.hypotheses.h1.family, self.analysis.data.range())

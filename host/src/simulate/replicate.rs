@@ -37,8 +37,8 @@ struct NormalSample {
 
 impl<'a> Replicator<'a> {
     pub fn new(study: &'a Study, scenario: Scenario, n: u64) -> Result<Self> {
-        // Skew and tails are not among the statistics. Few large normal samples are corrected for
-        // them, so those count as classic.
+        // The corrections for skew and tails need every value. Large normal samples are seldom
+        // corrected, so for them the classic statistic is drawn.
         let needs_values =
             matches!(scenario.test, Test::OneMean { .. } | Test::PairedVariances { .. })
                 && !scenario.is_classic
@@ -64,7 +64,7 @@ impl<'a> Replicator<'a> {
         }
     }
 
-    /// Looks until the study stops. `advance` takes the data from one n to the next.
+    /// Runs one study to its end. `advance` draws the data from one look's n to the next.
     fn follow(
         &self,
         mut advance: impl FnMut(u64, u64) -> Result<Likelihoods>,
@@ -146,7 +146,7 @@ impl<'a> Replicator<'a> {
     }
 }
 
-/// Its mean and sd, where the second group has mean 0 and sd 1.
+/// The first group's mean and sd, where the second group has mean 0 and sd 1.
 fn first_group(effect: f64, sds: Option<[f64; 2]>) -> (f64, f64) {
     let sd = sds.map_or(1.0, |[sd1, sd2]| sd1 / sd2);
     (effect * (sd * sd).midpoint(1.0).sqrt(), sd)

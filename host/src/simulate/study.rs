@@ -1,4 +1,4 @@
-//! How a study is run and judged, and the totals of all that can come of it.
+//! How a study is run and judged, and the totals over its outcomes.
 
 use anyhow::Result;
 use deciban::{Error, Evidence, Favoured};
@@ -17,8 +17,8 @@ use crate::design::Distribution;
 /// Each block of this many replicates has a random stream of its own, whichever thread takes it.
 const BLOCK: u64 = 64;
 
-/// A study that draws observations starts at a place of its own in that stream. It then sees the
-/// same ones at every n, so a higher maximum n can only add to the chance of stopping.
+/// Each replicate starts at its own fixed position in that stream. So it draws the same values at
+/// every n, and a higher maximum n can only add to the chance of stopping.
 const WORDS_PER_STUDY: u128 = 1 << 48;
 
 /// The blocks held in memory at a time. The first round also sets the grid for quantiles.

@@ -18,7 +18,7 @@ pub struct Totals {
 }
 
 impl Totals {
-    /// Books where a study ended. Its Bayes factor goes to [`Self::rank`].
+    /// Counts a study's verdict and its n. Its Bayes factor goes to [`Self::rank`].
     pub fn count(&mut self, verdict: Option<Favoured>, n: u64, weight: f64) {
         self.total += weight;
         let distance = n as f64 - self.mean_n;
@@ -31,8 +31,8 @@ impl Totals {
         }
     }
 
-    /// Keeps the first lot of values. Each later value only adds its weight to the next kept one,
-    /// so the grid is as fine as that lot is large, whatever the distribution's scale.
+    /// Collects Bayes factors for the deciles. Those of the first call are stored. A later one adds
+    /// its weight to the next larger stored value, so memory stays constant.
     pub fn rank(&mut self, outcomes: impl Iterator<Item = (Evidence, f64)>) {
         let mut lot: Vec<_> = outcomes.map(|(found, weight)| (found.ln_bf10(), weight)).collect();
         lot.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
