@@ -54,6 +54,12 @@ pub fn round_up(risk: f64) -> f64 {
     if risk > 0.0 { (risk / unit).ceil() * unit } else { 0.0 }
 }
 
+/// The same for a bound from below.
+pub fn round_down(bound: f64) -> f64 {
+    let unit = if bound >= 0.001 { 1e-4 } else { 10f64.powf(bound.log10().floor() - 2.0) };
+    if bound > 0.0 { (bound / unit).floor() * unit } else { 0.0 }
+}
+
 /// A rate as it was most likely typed.
 pub fn stated_rate(rate: f64) -> String {
     let in_percent: f64 = format!("{:.12e}", 100.0 * rate).parse().unwrap_or(f64::NAN);

@@ -20,6 +20,7 @@ pub mod plan_file;
 mod plan_source;
 mod plot;
 mod report;
+pub mod session;
 mod simulate;
 
 pub use commands::main;

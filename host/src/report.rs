@@ -13,6 +13,8 @@ pub struct Page {
     pub remarks: Vec<String>,
     pub cautions: Vec<String>,
     pub tables: Vec<Table>,
+    /// Whether it has lines for a name, a date and a signature.
+    pub is_for_signing: bool,
 }
 
 pub struct Table {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use common::{Folder, uniform};
 use deciban::sequential::{Counts, Outcome, Verdict};
-use deciban_cli::device::{Feeder, Follower, Link, Order};
+use deciban_cli::device::{Feeder, Follower, Link, NewRun};
 use deciban_cli::inspection::{Inspection, replay};
 use deciban_cli::plan_file::PlanFile;
 use deciban_station::sensor::{Kind, Reading, Sensor};
@@ -100,7 +100,7 @@ fn started(
     let bench = Bench(Rc::new(RefCell::new(board)));
     let mut link = Link::over(bench.clone()).unwrap();
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
-    let order = Order { source, ..Order::default() };
+    let order = NewRun { source, ..NewRun::default() };
     let run = link.start(&file, &file.boundaries().unwrap(), &order).unwrap();
     (bench, link, run, file)
 }

@@ -8,7 +8,7 @@ use std::process::{Child, Command, Stdio};
 
 use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, random_log, stop};
 use deciban::sequential::{Outcome, Verdict};
-use deciban_cli::device::{Feeder, Link, Order, Qemu};
+use deciban_cli::device::{Feeder, Link, NewRun, Qemu};
 use deciban_cli::plan_file::PlanFile;
 use deciban_station::{Entry, Source};
 use serde_json::json;
@@ -67,7 +67,7 @@ fn the_leds_show_the_evidence_and_a_dead_line_is_a_fault() {
     let file = PlanFile::load(&Folder::with_plan(ONE_IN_FIVE).path("plan.toml")).unwrap();
     let board = Qemu::boot(&MICROBIT).unwrap();
     let (mut link, mut pins) = (board.link().unwrap(), board.pins().unwrap());
-    let order = Order { source: Source::Sensor, ..Order::default() };
+    let order = NewRun { source: Source::Sensor, ..NewRun::default() };
     link.start(&file, &file.boundaries().unwrap(), &order).unwrap();
     pins.present(Entry::Single(Outcome::Fail)).unwrap();
     // BF10 is 5, and 5/6 of 25 is 21. Rows are pins 13 to 15; columns, active low, 4 to 12.
@@ -167,8 +167,10 @@ fn a_host_that_died_goes_on_with_the_same_log_only() {
     let (board, folder) = (Plugged::new("microbit", &MICROBIT), Folder::with_plan(ONE_IN_FIVE));
     let file = PlanFile::load(&folder.path("plan.toml")).unwrap();
     let mut link = Link::serial(&board.1).unwrap();
-    let mut feeder =
-        Feeder::new(&link.start(&file, &file.boundaries().unwrap(), &Order::default()).unwrap(), 0);
+    let mut feeder = Feeder::new(
+        &link.start(&file, &file.boundaries().unwrap(), &NewRun::default()).unwrap(),
+        0,
+    );
     feeder.push(&mut link, Entry::Single(Outcome::Fail)).unwrap();
     feeder.flush(&mut link).unwrap();
     drop(link);
@@ -176,6 +178,23 @@ fn a_host_that_died_goes_on_with_the_same_log_only() {
     folder.write("log", "pass\n".repeat(99)).refuses(&resume, "not the log");
     folder.write("log", "fail\n".to_owned() + &"pass\n".repeat(99));
     assert_eq!(stop(&folder.json(&resume)), ("accept", 95, 1));
+}
+
+#[test]
+fn a_run_on_a_board_goes_on_only_with_its_limits_and_its_lot() {
+    let (board, folder) = (Plugged::new("microbit", &MICROBIT), Folder::with_plan(ONE_IN_FIVE));
+    let on_board = |line: &str| format!("run plan.toml {line} --port {}", board.1);
+    let mut command = folder.command(&on_board("- --within 0,5V --lot A17 --steps --record saved"));
+    let mut host = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    std::io::Write::write_all(host.stdin.as_mut().unwrap(), b"9\n").unwrap();
+    assert!(BufReader::new(host.stdout.take().unwrap()).lines().next().is_some());
+    host.kill().unwrap();
+    host.wait().unwrap();
+    folder.write("log", "9\n6\n".to_owned() + &"1\n".repeat(99));
+    folder.refuses(&on_board("log --resume --within 0,7V"), "began with the limits 0,5");
+    folder.refuses(&on_board("log --resume --within 0,5V --lot B"), "lot \"A17\"");
+    let run = folder.json(&on_board("log --resume --within 0,5V --lot A17 --record saved"));
+    assert_eq!((stop(&run), &run), (("reject", 2, 2), &folder.json("replay saved")));
 }
 
 #[test]
@@ -205,7 +224,8 @@ fn only_the_acceptance_of_this_lot_raises_the_accept_pin() {
     let file = PlanFile::load(&Folder::with_plan(ONE_IN_FIVE).path("plan.toml")).unwrap();
     let board = Qemu::boot(&MICROBIT).unwrap();
     let (mut link, mut pins) = (board.link().unwrap(), board.pins().unwrap());
-    let order = Order { lot: "A".try_into().unwrap(), source: Source::Sensor, ..Order::default() };
+    let order =
+        NewRun { lot: "A".try_into().unwrap(), source: Source::Sensor, ..NewRun::default() };
     link.start(&file, &file.boundaries().unwrap(), &order).unwrap();
     (0..55).for_each(|_| pins.present(Entry::Single(Outcome::Pass)).unwrap());
     assert_eq!(pins.verdict().unwrap(), ["accept", "done"]);

@@ -5,7 +5,7 @@ mod common;
 use common::{Folder, ONE_IN_FIVE, checkout, random_log, stop, uniform};
 use deciban::sequential::{Counts, Monitor, Outcome};
 use deciban_cli::design::compile;
-use deciban_cli::inspection::{Drift, FALSE_ALARMS, LEVEL, Path, replay, upper_bound};
+use deciban_cli::inspection::{Drift, FALSE_ALARMS, LEVEL, Path, RunSummary, replay, upper_bound};
 use deciban_cli::plan_file::PlanFile;
 
 /// The worst stopping rule quits as soon as the bound is wrong. This follows all its paths.
@@ -101,10 +101,10 @@ fn accepting_states_the_real_claim() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     let text = folder.write("log", "pass\n".repeat(55)).run("run plan.toml log").stdout;
     assert!(
-        text.contains("accepts at most 9.85% of lots whose failure rate is 5% or more"),
+        text.contains("accepts at most 9.84% of lots whose failure rate is 5% (the RQL) or more"),
         "{text}"
     );
-    assert!(text.contains("does not show that this lot's rate is 1% or less"), "{text}");
+    assert!(text.contains("does not show that this lot's rate is 1% (the AQL) or less"), "{text}");
 }
 
 #[test]
@@ -123,31 +123,55 @@ fn a_record_replays_to_the_same_report() {
         assert_eq!((first.code, first.stdout), (again.code, again.stdout));
         folder.refuses(&line, "never overwritten");
     }
-    let folder = Folder::with_plan(ONE_IN_FIVE);
-    folder.write("log", "pass\nmaybe\n").refuses("run plan.toml log --record saved", "neither");
-    assert!(!folder.path("saved").exists());
+}
+
+fn sample_record(format: u8) -> String {
+    std::fs::read_to_string(checkout().join(format!("host/tests/samples/record-{format}.jsonl")))
+        .unwrap()
 }
 
 #[test]
-fn records_of_format_1_replay_and_no_damage_changes_one_unnoticed() {
-    let text =
-        std::fs::read_to_string(checkout().join("host/tests/samples/record-1.jsonl")).unwrap();
+fn a_record_is_written_as_its_sample_is_apart_from_the_times() {
     let folder = Folder::with_plan(&format!("{ONE_IN_FIVE} --max-invalid 1"));
-    folder.write("log", "pass\npass\nfail\nERROR\n".to_owned() + &"pass\n".repeat(7) + "fail\n");
-    folder.run("run plan.toml log --lot A7 --record written");
-    assert_eq!(folder.read("written"), text);
-    let original = folder.write("record", text.replace('\n', "\r\n")).json("replay record");
-    assert_eq!(stop(&original), ("reject", 11, 2));
-    for (at, _) in text.char_indices() {
-        let (front, back) = (&text[..at], &text[at + 1..]);
-        for damaged in [front.to_owned(), format!("{front}{back}"), format!("{front}7{back}")] {
-            let found = replay(&folder.write("record", &damaged).path("record"));
-            assert!(found.ok().is_none_or(|run| serde_json::to_value(run).unwrap() == original));
+    let results =
+        ["pass", "pass", "fail", "ERROR"].into_iter().chain(["pass"; 7]).chain(["fail", "pass"]);
+    let rows = (1..).zip(results).map(|(n, result)| format!("SN{n},{result}\n"));
+    folder.write("log", rows.fold("serial,result\n".to_owned(), |log, row| log + &row));
+    folder.run("run plan.toml log --lot A7 --note part=X9 --record written");
+    let timeless = |text: String| -> Vec<serde_json::Map<_, _>> {
+        let mut lines: Vec<serde_json::Map<_, _>> =
+            text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        lines.iter_mut().for_each(|line| {
+            line.retain(|key, _| !["started", "time", "checksum"].contains(&key.as_str()))
+        });
+        lines
+    };
+    assert_eq!(timeless(folder.read("written")), timeless(sample_record(2)));
+}
+
+#[test]
+fn records_of_every_format_replay_and_no_damage_changes_one_unnoticed() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    for format in [1, 2] {
+        let text = sample_record(format);
+        let original = folder.write("record", text.replace('\n', "\r\n")).json("replay record");
+        assert_eq!((stop(&original), &original["lot"]), (("reject", 11, 2), &"A7".into()));
+        for (at, _) in text.char_indices() {
+            let (front, back) = (&text[..at], &text[at + 1..]);
+            let replayed = |text: &str| replay(&folder.write("record", text).path("record")).ok();
+            let is_same = |run: &RunSummary| serde_json::to_value(run).unwrap() == original;
+            for damaged in [format!("{front}{back}"), format!("{front}7{back}")] {
+                assert!(replayed(&damaged).is_none_or(|run| is_same(&run)), "{damaged}");
+            }
+            // Since format 2, the start of a record is that of a run which broke off, and says so.
+            let says_so = |run: &RunSummary| format > 1 && run.reason == "interrupted";
+            assert!(replayed(front).is_none_or(|run| is_same(&run) || says_so(&run)), "{front}");
         }
     }
+    let text = sample_record(1);
     folder
-        .write("record", text.replace("_record\":1", "_record\":2"))
-        .refuses("replay record", "format 2");
+        .write("record", text.replace("_record\":1", "_record\":3"))
+        .refuses("replay record", "format 3");
     folder.refuses("replay plan.toml", "no run record");
 
     // A checksum that was made to fit does not make the entries lead to another verdict.

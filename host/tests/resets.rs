@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, checkout, uniform};
 use deciban::sequential::{Outcome, Verdict};
-use deciban_cli::device::{Feeder, Link, Order, Qemu};
+use deciban_cli::device::{Feeder, Link, NewRun, Qemu};
 use deciban_cli::plan_file::PlanFile;
 use deciban_station::wire::Records;
 use deciban_station::{Entry, Run, Source};
@@ -25,7 +25,7 @@ const STACK: Range<usize> = 0x2000_0600..0x2000_4000;
 
 fn start(link: &mut Link, plan: &str, source: Source) -> Run {
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
-    link.start(&file, &file.boundaries().unwrap(), &Order { source, ..Order::default() }).unwrap()
+    link.start(&file, &file.boundaries().unwrap(), &NewRun { source, ..NewRun::default() }).unwrap()
 }
 
 fn boot_with(contents: &Path, address: usize) -> Qemu {

@@ -6,7 +6,7 @@ use deciban_station::wire::{Records, Refusal};
 use deciban_station::{Entry, Progress, Run, Source};
 
 use super::Link;
-use crate::inspection::Inspection;
+use crate::inspection::{Inspection, Place};
 
 /// Reads the station's journal, which has a record for each failure and each invalid reading.
 /// So the order of the results is known even if the host was away.
@@ -29,7 +29,9 @@ impl Follower {
             let run = status.run.filter(|run| run.is_same(&self.run)).context(Refusal::WrongRun)?;
             let Some((sequence, Run { progress, .. })) = record else { return Ok(run) };
             ensure!(sequence >= self.next_record, "the station's journal runs backwards");
-            if sequence == self.next_record && run.source == Source::Sensor {
+            if progress.entries <= inspection.progress().entries {
+                // A record that is being taken up again has these already.
+            } else if sequence == self.next_record && run.source == Source::Sensor {
                 step(inspection, progress)?;
             } else {
                 inspection.skip_to(progress)?;
@@ -46,5 +48,5 @@ fn step(inspection: &mut Inspection, to: Progress) -> Result<()> {
         (to.counts.failures > from.counts.failures).then_some(Entry::Single(Outcome::Fail));
     let last = failure.or((to.invalid > from.invalid).then_some(Entry::Invalid));
     inspection.take_passes(to.entries.saturating_sub(from.entries + u64::from(last.is_some())))?;
-    last.map_or(Ok(()), |entry| inspection.take(entry))
+    last.map_or(Ok(()), |entry| inspection.take(entry, Place::default))
 }

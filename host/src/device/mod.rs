@@ -1,18 +1,22 @@
 //! Talking to a station, under QEMU or on a serial port.
 
+mod board;
 mod cable;
 mod feeder;
 mod follower;
 mod link;
-mod order;
+mod new_run;
 mod pins;
 mod qemu;
 mod qmp;
+mod relay;
 
+pub use board::{Board, Connection};
 pub use feeder::Feeder;
 pub use follower::Follower;
 pub use link::{Link, Port, Silence};
-pub use order::Order;
+pub use new_run::NewRun;
 pub use pins::Pins;
 pub use qemu::Qemu;
 pub use qmp::Qmp;
+pub use relay::Relay;

@@ -44,6 +44,8 @@ pub enum Cause {
     WrongKindOfFile,
     #[error("`match` fits this line more than once; make it fit one result")]
     MatchesTwice,
+    #[error("it has several lines that could be the result; pick one out with `match`")]
+    SeveralLines,
 
     #[error("there is no column {name} among {headings}")]
     NoSuchName { name: Excerpt, headings: String },

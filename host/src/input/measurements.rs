@@ -60,7 +60,9 @@ impl Measurements {
 
     #[cold]
     fn look_for_units(&mut self, table: &Table, column: usize) {
-        (self.scale.in_heading, self.scale.last) = (table.unit_of(column), None);
+        // A repeated header may come without the row of units.
+        self.scale.in_heading = table.unit_of(column).or(self.scale.in_heading.take());
+        self.scale.last = None;
         let (row, layout) = (table.row(), &table.layout);
         let is_headed = |other| table.header().is_some_and(|h| headings::is_units(&h.text(other)));
         let as_units = |other: usize| {
@@ -119,10 +121,7 @@ impl Scale {
         let unit = if own.is_empty() { beside } else { own };
         let exponent = match &self.last {
             Some((last, exponent)) if last == unit => *exponent,
-            _ if !unit.is_empty()
-                && (self.missing.has(unit) || starts_with_trouble(unit))
-                && !own.is_empty() =>
-            {
+            _ if self.is_warning(own) => {
                 return Err(Cause::NotNumber(Excerpt::of(cell)));
             }
             _ => self.change_unit(unit, line)?,
@@ -132,6 +131,12 @@ impl Scale {
         } else {
             self.numbers.scaled(digits, exponent).map(Some)
         }
+    }
+
+    /// Whether what follows a number is no unit, as in `9.9 OL`. `nA` is one.
+    fn is_warning(&self, suffix: &str) -> bool {
+        let is_word = self.missing.has(suffix) || starts_with_trouble(suffix);
+        !suffix.is_empty() && is_word && PhysicalUnit::known(suffix).is_none()
     }
 
     /// As in `OL V`.

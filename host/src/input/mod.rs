@@ -22,7 +22,7 @@ mod source;
 mod table;
 
 pub use account::{Account, Aside, Used};
-pub use cell::{Limits, Mark, Numbers, is_not_available, looks_numeric};
+pub use cell::{Limits, Mark, Numbers, is_failure_word, looks_numeric};
 pub use decisions::read_decisions;
 pub use error::{Cause, ReadError};
 pub use groups::{Name, are_reversed};

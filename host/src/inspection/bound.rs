@@ -20,12 +20,29 @@ const STEPS: u64 = 46_000_000;
 /// every n at once. The price is a bound wider than that of a sample of fixed size.
 pub fn upper_bound(counts: Counts) -> Result<f64> {
     let data = Binomial::new(counts.failures, counts.n)?;
-    let rate = |step: u64| (-STEP * (STEPS - step) as f64).exp();
-    let is_ruled_out = |step| {
-        let (point, lower) = (Hypothesis::point(rate(step)), Hypothesis::uniform(0.0, rate(step)));
-        Ok(bayes_factor(&data, &point, &lower)?.ln_bf10() >= -(1.0 - LEVEL).ln())
-    };
+    let is_too_high = |step| is_ruled_out(&data, rate(step), Hypothesis::uniform(0.0, rate(step)));
+    Ok(least(0..=STEPS - 1, guess(counts), is_too_high)?.map_or(1.0, rate))
+}
+
+/// The same from below: the highest rate `p` against which uniform(p, 1) has that Bayes factor.
+pub fn lower_bound(counts: Counts) -> Result<f64> {
+    let data = Binomial::new(counts.failures, counts.n)?;
+    let is_possible =
+        |step| Ok(!is_ruled_out(&data, rate(step), Hypothesis::uniform(rate(step), 1.0))?);
+    let lowest_possible = least(0..=STEPS - 1, guess(counts), is_possible)?.unwrap_or(STEPS);
+    Ok(lowest_possible.checked_sub(1).map_or(0.0, rate))
+}
+
+fn rate(step: u64) -> f64 {
+    (-STEP * (STEPS - step) as f64).exp()
+}
+
+/// The step of the estimated rate.
+fn guess(counts: Counts) -> u64 {
     let estimate = (counts.failures as f64 + 1.0) / (counts.n as f64 + 1.0);
-    let guess = STEPS.saturating_sub((-estimate.ln() / STEP) as u64);
-    Ok(least(0..=STEPS - 1, guess, is_ruled_out)?.map_or(1.0, rate))
+    STEPS.saturating_sub((-estimate.ln() / STEP) as u64)
+}
+
+fn is_ruled_out(data: &Binomial, rate: f64, others: Hypothesis) -> Result<bool> {
+    Ok(bayes_factor(data, &Hypothesis::point(rate), &others)?.ln_bf10() >= -(1.0 - LEVEL).ln())
 }

@@ -1,17 +1,21 @@
 //! What a run has shown, and what it has not.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use deciban::Interval;
 use deciban::sequential::{Counts, Verdict};
-use deciban_station::{CHECKPOINT_ENTRIES, Ending, Progress, Run};
+use deciban_station::{Ending, Progress, Run};
 use serde::Serialize;
+use serde_json::Map;
 
-use super::words::{reason, standing};
-use super::{Drift, LEVEL, Path, upper_bound};
-use crate::design::{Request, Risks};
-use crate::format::{counted, exact, from_log, percent, round_up, significant, stated_rate};
-use crate::notation::write_hypothesis;
+use super::words::reason;
+use super::{Drift, Failure, Inspection, LogFindings, Place, lower_bound, upper_bound};
+use crate::input::Limits;
 use crate::plan_file::PlanFile;
+
+/// An accept does not stand if the whole file has this Bayes factor for the RQL.
+pub(super) const CONTRADICTING: f64 = 1000.0;
 
 #[derive(Serialize)]
 pub struct RunSummary {
@@ -19,6 +23,8 @@ pub struct RunSummary {
     pub n: u64,
     pub failures: u64,
     pub ln_bf10: Option<f64>,
+    /// The passes in a row that would accept, if any would.
+    pub to_accept: Option<u64>,
     /// Whether the plan or a fault stopped the test, rather than the end of the input.
     pub stopped: bool,
     pub reason: &'static str,
@@ -30,9 +36,16 @@ pub struct RunSummary {
     pub resets: u32,
     /// What passed, if units were measured.
     pub limits: Option<Interval>,
-    /// The failure rate is below this, at [`LEVEL`].
+    /// The share of the units that failed.
+    pub rate: Option<f64>,
+    /// The failure rate is above the one and below the other, each at [`LEVEL`](super::LEVEL).
+    pub rate_lower: Option<f64>,
     pub rate_upper: Option<f64>,
     pub drift: Option<Drift>,
+    pub failed: Vec<Failure>,
+    #[serde(flatten)]
+    pub log: Option<LogFindings>,
+    pub notes: Map<String, serde_json::Value>,
     /// What the verdict means, in sentences.
     pub claims: Vec<String>,
     /// Why it may mean less.
@@ -40,147 +53,131 @@ pub struct RunSummary {
     /// The verdict pins that are high, if they can be seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pins: Option<Vec<&'static str>>,
+    /// When the run started and ended, if that is known. The same input gives the same JSON.
     #[serde(skip)]
-    pub file: PlanFile,
+    pub times: [Option<String>; 2],
+    #[serde(skip)]
+    pub file: Arc<PlanFile>,
     /// The counts at the start, after failures or batches, and at the end.
     #[serde(skip)]
     pub path: Vec<Counts>,
     #[serde(skip)]
-    progress: Progress,
+    pub(super) course: Course,
+}
+
+/// What only the sentences need.
+pub(super) struct Course {
+    pub progress: Progress,
+    pub limits: Option<Limits>,
+    pub last_invalid: Place,
+    pub resumed_after: Vec<u64>,
+}
+
+/// Where a run stands after a unit.
+#[derive(Serialize)]
+pub struct Standing {
+    pub n: u64,
+    pub failures: u64,
+    pub invalid: u64,
+    pub ln_bf10: Option<f64>,
+    pub verdict: Option<Verdict>,
+    pub to_accept: Option<u64>,
+}
+
+impl Inspection {
+    pub fn standing(&self) -> Standing {
+        let Progress { counts, invalid, ending, .. } = self.progress();
+        let (verdict, ln_bf10) = (ending.map(Ending::verdict), self.ln_bf10(counts));
+        let to_accept = self.to_accept(counts, verdict);
+        Standing { n: counts.n, failures: counts.failures, invalid, ln_bf10, verdict, to_accept }
+    }
+
+    /// Whether the plan has accepted, but the whole of its file speaks strongly for the RQL.
+    pub fn is_contradicted(&self) -> bool {
+        let is_accepted = self.progress().ending == Some(Ending::Decided(Verdict::Accept));
+        let whole = self.log.as_ref().and_then(|log| log.whole(self.progress().counts));
+        let ln_bf10 = whole.filter(|_| is_accepted).and_then(|whole| self.ln_bf10(whole));
+        ln_bf10.is_some_and(|ln_bf10| ln_bf10 >= CONTRADICTING.ln())
+    }
+
+    fn ln_bf10(&self, counts: Counts) -> Option<f64> {
+        self.file.plan.evidence(counts).ok().map(|evidence| evidence.ln_bf10())
+    }
+
+    fn to_accept(&self, Counts { n, failures }: Counts, verdict: Option<Verdict>) -> Option<u64> {
+        if let Some(verdict) = verdict {
+            return (verdict == Verdict::Accept).then_some(0);
+        }
+        let row = self.file.acceptance.as_ref()?.table.get(usize::try_from(failures).ok()?)?;
+        let schedule = self.file.plan.schedule;
+        let next_look = (n + 1).next_multiple_of(schedule.batch).max(schedule.min_n);
+        let is_rejected_first = row.reject_until.is_some_and(|until| next_look <= until);
+        row.accept_from.filter(|_| !is_rejected_first).map(|from| from.max(next_look) - n)
+    }
+}
+
+impl LogFindings {
+    /// The counts of the whole file, given those at the stop.
+    pub(super) fn whole(&self, at_stop: Counts) -> Option<Counts> {
+        let rest = self.after_stop?.counts;
+        Some(Counts {
+            n: at_stop.n.checked_add(rest.n)?,
+            failures: at_stop.failures.checked_add(rest.failures)?,
+        })
+    }
 }
 
 impl RunSummary {
-    pub(super) fn new(
-        file: PlanFile,
-        limits: Option<Interval>,
-        path: Path,
-        run: &Run,
-    ) -> Result<Self> {
+    pub(super) fn new(inspection: Inspection, run: &Run, broke_off: bool) -> Result<Self> {
         let Progress { counts, invalid, ending, .. } = run.progress;
-        let (verdict, path) = (run.verdict().unwrap_or(Verdict::Undecided), path.until(counts));
-        let is_telling = verdict != Verdict::Fault && counts.n > 0;
+        let (verdict, reason) = match ending {
+            _ if inspection.is_contradicted() => (Some(Verdict::Fault), "contradicted"),
+            None if broke_off => (None, "interrupted"),
+            Some(Ending::InputEnded) => (None, reason(ending).0),
+            _ => (run.verdict(), reason(ending).0),
+        };
+        let is_telling = verdict != Some(Verdict::Fault) && counts.n > 0;
+        let (path, particulars) = (inspection.path.until(counts), &inspection.particulars);
+        let limits = particulars.limits.as_deref().map(str::parse::<Limits>).transpose()?;
         let mut summary = Self {
-            verdict,
+            verdict: verdict.unwrap_or(Verdict::Undecided),
             n: counts.n,
             failures: counts.failures,
-            ln_bf10: file.plan.evidence(counts).ok().map(|evidence| evidence.ln_bf10()),
-            stopped: ending.is_some_and(|ending| ending != Ending::InputEnded),
-            reason: reason(ending).0,
+            ln_bf10: inspection.ln_bf10(counts),
+            to_accept: inspection.to_accept(counts, verdict),
+            stopped: verdict.is_some(),
+            reason,
             invalid,
-            lot: run.lot.to_string(),
+            lot: if run.lot.is_empty() { particulars.lot.clone() } else { run.lot.to_string() },
             attempt: run.attempt,
             plan: format!("{:08x}", run.plan),
             resets: run.resets,
-            limits,
+            limits: limits.as_ref().map(|limits| limits.interval),
+            rate: (counts.n > 0).then(|| counts.failures as f64 / counts.n as f64),
+            rate_lower: is_telling.then(|| lower_bound(counts)).transpose()?,
             rate_upper: is_telling.then(|| upper_bound(counts)).transpose()?,
             drift: if is_telling { Drift::find(&path)? } else { None },
+            notes: particulars
+                .notes
+                .iter()
+                .map(|(key, value)| (key.clone(), value.as_str().into()))
+                .collect(),
             claims: Vec::new(),
             cautions: Vec::new(),
             pins: None,
-            file,
+            times: [particulars.started.clone(), inspection.last_time],
+            failed: inspection.failed,
+            log: inspection.log,
+            file: inspection.file,
             path,
-            progress: run.progress,
+            course: Course {
+                progress: run.progress,
+                limits,
+                last_invalid: inspection.last_invalid,
+                resumed_after: inspection.resumed_after,
+            },
         };
-        summary.claims =
-            [summary.claim(), summary.bound(), summary.criterion()].into_iter().flatten().collect();
-        let cautions = [summary.unsteady(), summary.repeated(), summary.skipped(), summary.lost()];
-        summary.cautions = cautions.into_iter().flatten().collect();
+        (summary.claims, summary.cautions) = (summary.find_claims(), summary.find_cautions());
         Ok(summary)
     }
-
-    /// The verdict and where it came, as one sentence.
-    pub fn headline(&self) -> String {
-        let evidence = self.ln_bf10.map_or("undefined".into(), |ln_bf10| from_log(ln_bf10, 4));
-        format!("Verdict: {} (BF10 {evidence}).", standing(self.progress))
-    }
-
-    fn claim(&self) -> Option<String> {
-        if self.verdict == Verdict::Fault {
-            let cause = reason(self.progress.ending).1;
-            return Some(format!("The test broke off, and says nothing about the lot: {cause}."));
-        }
-        let Some(promise) = &self.file.acceptance else {
-            let [h0, h1] = [self.file.plan.h0, self.file.plan.h1].map(|h| write_hypothesis(&h));
-            return Some(format!(
-                "This weighs H0 {h0} against H1 {h1}. It neither accepts nor rejects a lot."
-            ));
-        };
-        let (Request { aql, rql, .. }, Risks { alpha, beta, .. }) =
-            (promise.requested, promise.exact);
-        let ([aql, rql], [alpha, beta]) = ([aql, rql].map(stated_rate), [alpha, beta].map(at_most));
-        Some(match self.verdict {
-            Verdict::Accept => format!(
-                "This plan accepts at most {beta} of lots whose failure rate is {rql} or more.\n\
-                 Accepting does not show that this lot's rate is {aql} or less."
-            ),
-            Verdict::Reject => {
-                format!(
-                    "This plan rejects at most {alpha} of lots whose failure rate is {aql} or less."
-                )
-            }
-            _ => "The lot is neither accepted nor rejected.".into(),
-        })
-    }
-
-    fn bound(&self) -> Option<String> {
-        let (bound, level) = (at_most(self.rate_upper?), stated_rate(LEVEL));
-        Some(format!(
-            "The failure rate is at most {bound} ({level} confidence, valid after stopping)."
-        ))
-    }
-
-    fn criterion(&self) -> Option<String> {
-        let Interval { lower, upper } = self.limits?;
-        Some(format!("A unit passed if it measured from {} to {}.", exact(lower), exact(upper)))
-    }
-
-    fn unsteady(&self) -> Option<String> {
-        let Drift { from, to, failures, p_value } = self.drift?;
-        let units = to - from + 1;
-        let inside = percent(failures as f64 / units as f64);
-        let outside = percent((self.failures - failures) as f64 / (self.n - units) as f64);
-        Some(format!(
-            "The failure rate is not constant: {inside} in units {from} to {to}, and {outside} in \
-             the rest (p = {}). The risks and the bound assume a constant rate. Look for the \
-             cause, and draw units at random from the whole lot.",
-            significant(p_value, 2)
-        ))
-    }
-
-    fn repeated(&self) -> Option<String> {
-        let attempt = (self.attempt > 1).then_some(self.attempt)?;
-        let subject =
-            if self.lot.is_empty() { "unnamed lots, which may be one" } else { "this lot" };
-        let risk = self.file.acceptance.as_ref().map(|promise| {
-            let passing = -(f64::from(attempt) * (-promise.exact.beta).ln_1p()).exp_m1();
-            format!(": the best of {attempt} accepts up to {} of bad lots", at_most(passing))
-        });
-        Some(format!(
-            "This is the station's attempt {attempt} on {subject}. The error rates hold for one{}.",
-            risk.unwrap_or_default()
-        ))
-    }
-
-    fn skipped(&self) -> Option<String> {
-        (self.invalid > 0 && self.verdict != Verdict::Fault).then(|| {
-            format!(
-                "Left out: {}. The risks hold only if bad units are no likelier to give one.",
-                counted(self.invalid, "invalid reading")
-            )
-        })
-    }
-
-    fn lost(&self) -> Option<String> {
-        (self.resets > 0).then(|| {
-            format!(
-                "The station went through {}. No failure was lost, but up to {} passes may have been.",
-                counted(self.resets.into(), "reset"),
-                u64::from(self.resets) * CHECKPOINT_ENTRIES
-            )
-        })
-    }
-}
-
-fn at_most(probability: f64) -> String {
-    percent(round_up(probability))
 }

@@ -38,7 +38,7 @@ pub fn reason(ending: Option<Ending>) -> (&'static str, &'static str) {
         Some(Ending::Decided(_)) => ("decided", "the plan stopped it"),
         Some(Ending::InputEnded) => ("input_ended", "the input ended"),
         Some(Ending::TooManyInvalid) => {
-            ("too_many_invalid", "more readings were invalid than the plan's --max-invalid allows")
+            ("too_many_invalid", "more readings were invalid than the plan's budget allows")
         }
         Some(Ending::Abandoned) => ("abandoned", "it was abandoned"),
         Some(Ending::Gap) => ("gap", "results were lost on their way to the station"),

@@ -51,6 +51,7 @@ impl Illustrate for Analysis {
                 Table::named_rows("Data, priors and result", self.rows()),
                 Table::named_columns("Narrower and wider priors", scales),
             ],
+            ..Page::default()
         }
     }
 }

@@ -38,7 +38,7 @@ pub trait Illustrate: Report {
 #[group(skip)]
 pub struct Illustrated<A: clap::Args, R: Illustrate> {
     #[command(flatten)]
-    args: A,
+    pub args: A,
     /// Draw the result, as FILE.svg or FILE.png
     #[arg(long, value_name = "FILE", global = true, help_heading = "Output")]
     plot: Option<PathBuf>,
@@ -59,7 +59,7 @@ pub struct Illustrated<A: clap::Args, R: Illustrate> {
 
 impl<A: clap::Args, R: Illustrate> Illustrated<A, R> {
     /// Checks the files before the work and writes them last, so that they cannot cost a result.
-    pub fn run(&self, command: fn(&A) -> Result<R>, json: bool) -> Result<u8> {
+    pub fn run(&self, command: impl FnOnce(&A) -> Result<R>, json: bool) -> Result<u8> {
         let files =
             [("plot", &self.plot, FileKind::Plot), ("report", &self.report, FileKind::Report)];
         for (option, path, kind) in files {

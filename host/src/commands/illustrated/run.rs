@@ -5,7 +5,7 @@ use deciban::sequential::Counts;
 
 use super::Illustrate;
 use crate::format::{looks, percent, row, significant, stated_rate};
-use crate::inspection::RunSummary;
+use crate::inspection::{Failure, RunSummary};
 use crate::notation::write_hypothesis;
 use crate::plot::{Figure, chart, evidence};
 use crate::report::{Page, Table};
@@ -40,32 +40,15 @@ impl Illustrate for RunSummary {
     }
 
     fn page(&self) -> Page {
-        let (plan, is_named) = (&self.file.plan, !self.lot.is_empty());
-        let mut run = Vec::from_iter(is_named.then(|| row!["Lot", self.lot]));
-        run.extend([
-            row!["Attempt", self.attempt],
-            row!["Units tested", self.n],
-            row!["Failures", self.failures],
-            row!["Invalid readings", self.invalid],
-        ]);
-        let mut rules = vec![
-            row!["Checksum", self.plan],
-            row!["H0, failure rate", write_hypothesis(&plan.h0)],
-            row!["H1, failure rate", write_hypothesis(&plan.h1)],
-            row![
-                "Decides",
-                format!("{}, and by n = {}", looks(&plan.schedule), plan.schedule.max_n)
-            ],
-        ];
-        let [bf10, bf01] = [plan.bf10, plan.bf01].map(|factor| significant(factor, 4));
-        rules.push(match self.file.mandated_table() {
-            Some(_) => row!["Thresholds", "none: a mandated table decides"],
-            None => row!["Thresholds", format!("BF10 {bf10} and 1/{bf01}")],
+        let is_named = !self.lot.is_empty();
+        let failed = self.failed.iter().map(|Failure { n, failures, place }| {
+            let line = place.line.map(|line| line.to_string()).unwrap_or_default();
+            row![n, place.serial.clone().unwrap_or_default(), line, failures]
         });
-        rules.extend(self.file.acceptance.iter().map(|promise| {
-            let [alpha, beta] = [promise.exact.alpha, promise.exact.beta].map(percent);
-            row!["Exact risks", format!("alpha {alpha}, beta {beta}")]
-        }));
+        let failed = [row!["n", "serial number", "line", "failures"]].into_iter().chain(failed);
+        let listed: u64 = self.failed.iter().map(|failure| failure.failures).sum();
+        let unlisted = Some(self.failures.saturating_sub(listed)).filter(|&unlisted| unlisted > 0);
+        let unlisted = unlisted.map(|count| format!("{count} more failures are not listed here."));
         Page {
             title: if is_named {
                 format!("Test of lot {}", self.lot)
@@ -73,11 +56,66 @@ impl Illustrate for RunSummary {
                 "Sequential test".into()
             },
             headline: self.headline(),
-            remarks: self.claims.clone(),
+            remarks: self.claims.iter().cloned().chain(unlisted).collect(),
             cautions: self.cautions.clone(),
-            tables: vec![Table::named_rows("Run", run), Table::named_rows("Plan", rules)],
+            tables: vec![
+                Table::named_rows("Run", run_rows(self)),
+                Table::named_columns("Failed units", failed.collect()),
+                Table::named_rows("Plan", plan_rows(self)),
+            ],
+            is_for_signing: true,
         }
     }
+}
+
+fn run_rows(summary: &RunSummary) -> Vec<Vec<String>> {
+    let mut rows = Vec::from_iter((!summary.lot.is_empty()).then(|| row!["Lot", summary.lot]));
+    rows.extend(
+        summary.notes.iter().map(|(key, value)| row![key, value.as_str().unwrap_or_default()]),
+    );
+    let times = ["Started", "Ended"].into_iter().zip(&summary.times);
+    rows.extend(times.filter_map(|(name, time)| Some(row![name, time.as_ref()?])));
+    rows.extend([
+        row!["Attempt", summary.attempt],
+        row!["Units tested", summary.n],
+        row!["Failures", summary.failures],
+    ]);
+    rows.extend(summary.rate.map(|rate| row!["Observed failure rate", percent(rate)]));
+    rows.push(row!["Invalid readings", summary.invalid]);
+    if let Some(log) = &summary.log {
+        rows.extend([row!["Column", log.column], row!["Input", log.lines.sentence("counted row")]]);
+    }
+    rows.extend(summary.rest().map(|rest| row!["Not counted", rest]));
+    rows
+}
+
+fn plan_rows(summary: &RunSummary) -> Vec<Vec<String>> {
+    let (file, plan) = (&summary.file, &summary.file.plan);
+    let mut rows = vec![row!["Checksum", summary.plan]];
+    let [for_h1, for_h0] = [plan.bf10, plan.bf01].map(|factor| significant(factor, 4));
+    match &file.acceptance {
+        Some(promise) => {
+            let [aql, rql] = [promise.requested.aql, promise.requested.rql].map(stated_rate);
+            let [alpha, beta] = promise.exact.figures();
+            rows.extend([
+                row!["AQL", format!("{aql}, rejected with a risk of {alpha} (alpha)")],
+                row!["RQL", format!("{rql}, accepted with a risk of {beta} (beta)")],
+            ]);
+            let thresholds =
+                format!("{for_h0} to 1 for the AQL accepts; {for_h1} to 1 for the RQL rejects");
+            rows.extend(plan.bf01.is_finite().then(|| row!["Thresholds", thresholds]));
+        }
+        None => rows.extend([
+            row!["H0, failure rate", write_hypothesis(&plan.h0)],
+            row!["H1, failure rate", write_hypothesis(&plan.h1)],
+            row!["Thresholds", format!("BF10 {for_h1} and 1/{for_h0}")],
+        ]),
+    }
+    rows.push(row![
+        "Decides",
+        format!("{}, and by n = {}", looks(&plan.schedule), plan.schedule.max_n)
+    ]);
+    rows
 }
 
 fn purpose(summary: &RunSummary) -> String {

@@ -1,11 +1,11 @@
 //! A run on the terminal, as it goes.
 
 use std::io::{self, Stderr};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use deciban::sequential::{Counts, Verdict};
-use deciban_station::Run;
+use deciban_station::Progress;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
 use ratatui::crossterm::execute;
@@ -18,31 +18,68 @@ use ratatui::widgets::{Axis, Chart, Dataset, GraphType, LegendPosition};
 use ratatui::{Frame, Terminal};
 
 use super::trace;
-use crate::inspection::{Inspection, describe};
+use crate::inspection::Inspection;
+
+/// A fast run is not drawn more often than this.
+const REFRESH: Duration = Duration::from_millis(50);
 
 /// The whole of the terminal on standard error, which it gets back when this is dropped.
-pub struct Screen(Terminal<CrosstermBackend<Stderr>>);
+pub struct Screen {
+    terminal: Terminal<CrosstermBackend<Stderr>>,
+    /// Unset while other programs of the run may need the keyboard, and write to the terminal.
+    takes_keys: bool,
+    drawn: Option<(Instant, Progress)>,
+}
 
 impl Screen {
-    pub fn open() -> Result<Self> {
-        let screen = Self(Terminal::new(CrosstermBackend::new(io::stderr()))?);
-        terminal::enable_raw_mode()?;
+    pub fn open(takes_keys: bool) -> Result<Self> {
+        let terminal = Terminal::new(CrosstermBackend::new(io::stderr()))?;
+        let screen = Self { terminal, takes_keys, drawn: None };
+        if takes_keys {
+            terminal::enable_raw_mode()?;
+        }
         execute!(io::stderr(), EnterAlternateScreen)?;
         Ok(screen)
     }
 
-    pub fn show(&mut self, inspection: &Inspection, run: &Run, notice: &str) -> Result<()> {
-        self.0.draw(|frame| draw(frame, inspection, run, notice))?;
+    pub fn show(
+        &mut self,
+        inspection: &Inspection,
+        title: &str,
+        progress: Progress,
+        notice: &str,
+    ) -> Result<()> {
+        match self.drawn {
+            Some((time, _)) if time.elapsed() < REFRESH => return Ok(()),
+            // What a command asks of the operator stays until its unit is counted.
+            Some((_, drawn)) if !self.takes_keys && drawn == progress => return Ok(()),
+            Some(_) if !self.takes_keys => self.terminal.resize(self.terminal.size()?.into())?,
+            _ => {}
+        }
+        let way_out = if self.takes_keys {
+            "Press q to leave; the board goes on."
+        } else {
+            "Ctrl-C breaks off."
+        };
+        let text = Text::from(vec![
+            Line::from(title).bold(),
+            Line::from(trace::line(&inspection.file, progress)),
+            Line::from(format!("{} {way_out}", trace::stops(&inspection.file))),
+            Line::from(notice).yellow(),
+        ]);
+        self.terminal.draw(|frame| draw(frame, text, inspection, progress.counts))?;
+        self.drawn = Some((Instant::now(), progress));
         Ok(())
     }
 
-    /// Waits this long for the user to ask to leave.
-    pub fn is_left_within(&self, wait: Duration) -> Result<bool> {
-        let key = if event::poll(wait)? { event::read()?.as_key_press_event() } else { None };
-        Ok(key.is_some_and(|key| match key.code {
+    /// Whether the user has pressed a key to leave.
+    pub fn is_left(&self) -> bool {
+        let has_event = self.takes_keys && event::poll(Duration::ZERO).unwrap_or(false);
+        let key = has_event.then(|| event::read().ok()?.as_key_press_event()).flatten();
+        key.is_some_and(|key| match key.code {
             KeyCode::Char('c') => key.modifiers.contains(KeyModifiers::CONTROL),
             code => matches!(code, KeyCode::Char('q') | KeyCode::Esc),
-        }))
+        })
     }
 }
 
@@ -54,14 +91,8 @@ impl Drop for Screen {
     }
 }
 
-fn draw(frame: &mut Frame<'_>, inspection: &Inspection, run: &Run, notice: &str) {
-    let (plan, now) = (&inspection.file.plan, run.progress.counts);
-    let text = Text::from(vec![
-        Line::from(describe(run)).bold(),
-        Line::from(trace::line(plan, run.progress)),
-        Line::from(trace::stops(plan) + " Press q to leave; the board goes on."),
-        Line::from(notice).yellow(),
-    ]);
+fn draw(frame: &mut Frame<'_>, text: Text<'_>, inspection: &Inspection, now: Counts) {
+    let plan = &inspection.file.plan;
     let [top, rest] =
         frame.area().layout(&Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]));
     frame.render_widget(text, top);

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use deciban::Interval;
-use deciban_station::{Run, Source};
 
-use super::board::{self, BoardArgs, LotArgs};
-use super::watch;
-use crate::device::{Order, Qemu};
-use crate::inspection::{Inspection, RunSummary};
+use super::board::{BoardArgs, LotArgs};
+use super::console::Console;
+use crate::input::Criterion;
+use crate::inspection::RunSummary;
 use crate::notation;
 use crate::plan_file::PlanFile;
+use crate::session::{self, SensorRequest};
 
 /// Start a lot on a board that reads its own sensor, and watch it
 #[derive(clap::Args)]
@@ -42,22 +42,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<RunSummary> {
-    let inspection =
-        Inspection::new(PlanFile::load(&args.plan)?, args.within, args.lot.record.as_deref())?;
-    let mut board = args.board.connect()?.context("name a board with --port or --qemu")?;
-    if let Some((emulator, celsius)) = board.emulator.as_mut().zip(args.temperature) {
-        emulator.monitor.set_temperature(celsius)?;
+    let mut request = args.lot.request(&args.board);
+    if let Some(limits) = args.within {
+        request.log.criterion = Criterion::Within(limits.into());
     }
-    let has_no_tester = board.emulator.as_ref().is_some_and(Qemu::has_pins);
-    ensure!(
-        !has_no_tester,
-        "nothing is wired to the emulated micro:bit; `deciban run --pins` presents a log on its pins"
-    );
-    let order = Order { source: Source::Sensor, limits: args.within, ..args.lot.order() };
-    let run = board::start(&mut board.link, &inspection, &order)?;
-    if args.detach && run.verdict().is_none() {
-        let progress = inspection.progress();
-        return inspection.conclude(Run { progress, ..run });
-    }
-    watch::follow(&mut board.link, inspection, run)
+    let sensor = SensorRequest { detach: args.detach, temperature: args.temperature };
+    session::start(PlanFile::load(&args.plan)?, &request, sensor, &mut Console::default())
 }

@@ -94,7 +94,11 @@ pub fn is_truth(text: &str) -> bool {
 
 /// Whether the text is a result without any option.
 pub fn is_result_word(text: &str) -> bool {
-    is_among(PASSES, text) || is_among(FAILURES, without_detail(text))
+    is_among(PASSES, text) || is_failure_word(text)
+}
+
+pub fn is_failure_word(text: &str) -> bool {
+    is_among(FAILURES, without_detail(text))
 }
 
 /// `FAIL` for `FAIL(HI)` or `FAIL: open`. Only a failure may have details; a pass with any is doubtful.

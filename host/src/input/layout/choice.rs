@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use itertools::Itertools;
 
 use super::likeness::Shape;
-use super::{Wanted, headings};
+use super::{Layout, Wanted, headings};
 use crate::input::Row;
 
 /// The columns that have values about as often as any has. Without any values, all of them.
@@ -22,15 +22,18 @@ pub fn candidates(rows: &[Row], wanted: &Wanted) -> Vec<usize> {
 }
 
 /// The one column that can be meant, if there is just one.
-pub fn choose(data: &[Row], header: Option<&Row>, width: usize, wanted: &Wanted) -> Option<usize> {
+pub fn choose(data: &[Row], layout: &Layout, width: usize, wanted: &Wanted) -> Option<usize> {
+    let header = layout.header.as_ref();
     let heading = |column| header.map_or(Cow::Borrowed(""), |header| header.text(column));
     if width <= 1 {
         return Some(0);
     }
     let has_values = |&column: &usize| data.iter().any(|row| wanted.is_value(&row.text(column)));
     if !wanted.has_words() {
-        let is_measured =
-            |&column: &usize| header.is_none() || !headings::is_identifier(&heading(column));
+        let is_measured = |&column: &usize| {
+            !layout.labels.contains(&column)
+                && (header.is_none() || !headings::is_identifier(&heading(column)))
+        };
         let could_be_read =
             |&column: &usize| data.iter().any(|row| wanted.could_be_value(&row.text(column)));
         return (0..width).filter(is_measured).filter(could_be_read).exactly_one().ok();
@@ -59,7 +62,7 @@ pub fn choose(data: &[Row], header: Option<&Row>, width: usize, wanted: &Wanted)
             Some(_) => !headings::is_identifier(&heading(other)),
             None => (2..=3).contains(&kinds) && data.len() > kinds,
         };
-        other != only && is_open_to_doubt && cells().all(is_word)
+        other != only && !layout.labels.contains(&other) && is_open_to_doubt && cells().all(is_word)
     };
     (!(0..width).any(is_rival)).then_some(only)
 }

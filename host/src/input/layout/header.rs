@@ -1,5 +1,7 @@
 //! Finding the header, and the wanted columns in it.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::likeness::{Likeness, is_remark};
@@ -112,8 +114,13 @@ pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, C
     if !is_evident && first_data < rows.len() {
         return Err((header.line, Cause::HeadingOrResult(header.excerpt())));
     }
-    let is_same = |row: &Row| row.cells().eq(header.cells());
-    Ok(Start::Header(rows.iter().position(is_same).unwrap_or(best)))
+    // The commonest rows may be those of a later section, whose header has gained or lost columns.
+    let headings: HashSet<_> = header.cells().filter(|cell| !cell.is_empty()).collect();
+    let is_earlier_header = |row: &Row| {
+        let shared = row.cells().filter(|cell| headings.contains(cell)).count();
+        shared >= headings.len().min(2)
+    };
+    Ok(Start::Header(rows.iter().position(is_earlier_header).unwrap_or(best)))
 }
 
 /// Whether the rows start with names that have no heading, as R writes them.

@@ -147,13 +147,15 @@ impl Likeness<'_> {
     fn could_be_result_in_remark(&self, row: &Row) -> bool {
         let (wanted, first) = (self.wanted, row.text(0));
         let rest = first.trim_start_matches(['#', ' ']);
-        let fits = row.width() == self.typical.width() && self.has_value(row);
+        let is_like_data = self.has_value(row) || row.width() > 1 && self.is_numbered_alike(row);
+        let fits = row.width() == self.typical.width() && is_like_data;
         let mut words = rest.split(' ').map(Into::into).chain(row.cells().skip(1));
         let is_all_data = words.clone().any(|word| wanted.is_value(&word))
             && words.all(|word| {
                 word.is_empty() || has_digit(word.as_bytes()) || wanted.is_value(&word)
             });
-        wanted.is_log() && (fits || is_all_data) || fits && !rest.contains(' ')
+        let is_row_in_one_cell = row.width() == 1 && self.typical.width() > 1 && self.could_be_row_in_one_cell(rest);
+ wanted.is_log() && (fits || is_all_data || is_row_in_one_cell) || fits && !rest.contains(' ')
     }
 
     /// Whether a row could be the header, where no name confirms it.

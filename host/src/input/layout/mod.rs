@@ -148,9 +148,8 @@ impl Layout {
                 Some(header) => header.width(),
                 None => widths().map_or(1, |(width, _)| width),
             };
-            self.values.push(
-                choice::choose(data, header, width, wanted).ok_or(Cause::WhichColumn(width))?,
-            );
+            self.values
+                .push(choice::choose(data, self, width, wanted).ok_or(Cause::WhichColumn(width))?);
         }
         if self.values.iter().all_unique() { Ok(()) } else { Err(Cause::SameColumn) }
     }

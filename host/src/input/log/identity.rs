@@ -63,11 +63,6 @@ impl Identity {
         self.serial_column
     }
 
-    /// The lot of this group's rows, if the input names one.
-    pub fn lot(&self, group: usize) -> Option<&str> {
-        self.groups.get(group)?.lot.as_deref()
-    }
-
     #[inline]
     fn group(&mut self, group: usize) -> &mut Group {
         if group >= self.groups.len() {

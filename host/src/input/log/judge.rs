@@ -3,9 +3,9 @@
 use deciban_station::Entry;
 
 use super::counts::Counts;
-use crate::input::cell::{Limits, Missing, Words, is_result_word, mentions_failure};
-use crate::input::measurements::{Measurements, Scale};
-use crate::input::{Cause, Column, Excerpt, Holds, Numbers, Result, Table};
+use crate::input::cell::{Limits, Missing, Words, is_failure_word};
+use crate::input::measurements::Measurements;
+use crate::input::{Cause, Column, Excerpt, Holds, Result, Table};
 
 /// How a log records its results.
 #[derive(Clone, Debug)]
@@ -111,8 +111,7 @@ fn refuse_rival(table: &Table, column: usize) -> Result<()> {
     let may_be_word = |&other: &usize| {
         other != column && row.bytes(other).last().is_some_and(|last| !last.is_ascii_digit())
     };
-    let is_failure =
-        |&other: &usize| is_result_word(&row.text(other)) && mentions_failure(&row.text(other));
+    let is_failure = |&other: &usize| is_failure_word(&row.text(other));
     match (0..row.cell_count()).filter(may_be_word).find(is_failure) {
         Some(other) => {
             Err(table.error_at(other, Cause::RivalColumn(Excerpt::of(&row.text(other)))))
@@ -121,48 +120,11 @@ fn refuse_rival(table: &Table, column: usize) -> Result<()> {
     }
 }
 
-fn judge_word(words: &Words, missing: &Missing, text: &str) -> Result<Entry, Cause> {
+pub(super) fn judge_word(words: &Words, missing: &Missing, text: &str) -> Result<Entry, Cause> {
     let invalid = || missing.has(text).then_some(Entry::Invalid);
     words.outcome(text).map(Entry::Single).or_else(invalid).ok_or_else(|| words.refusal(text))
 }
 
-fn judge_value(value: Option<f64>, limits: deciban::Interval) -> Entry {
+pub(super) fn judge_value(value: Option<f64>, limits: deciban::Interval) -> Entry {
     value.map_or(Entry::Invalid, |value| Entry::from_measurement(value, limits))
-}
-
-/// Judges results that come one at a time, as an instrument's answers do.
-pub struct Judge {
-    kind: Kind,
-    answers: u64,
-}
-
-enum Kind {
-    Words(Words, Missing),
-    Within(Box<Scale>, deciban::Interval),
-}
-
-impl Judge {
-    pub fn new(criterion: &Criterion, selection: &crate::input::Selection) -> Result<Self, Cause> {
-        let missing = Missing(selection.missing.clone());
-        let kind = match criterion {
-            Criterion::Words { pass, fail } => Kind::Words(Words::new(pass, fail)?, missing),
-            Criterion::Within(Limits { interval, unit }) => {
-                let mut numbers = Numbers::default();
-                numbers.decimal = selection.decimal;
-                Kind::Within(Box::new(Scale::new(numbers, missing, unit.clone())), *interval)
-            }
-            Criterion::Counts { .. } => return Err(Cause::Refused("counts need a table".into())),
-        };
-        Ok(Self { kind, answers: 0 })
-    }
-
-    pub fn judge(&mut self, answer: &str) -> Result<Entry, Cause> {
-        self.answers += 1;
-        match &mut self.kind {
-            Kind::Words(words, missing) => judge_word(words, missing, answer.trim()),
-            Kind::Within(scale, limits) => {
-                Ok(judge_value(scale.value(answer.trim(), "", self.answers)?, *limits))
-            }
-        }
-    }
 }

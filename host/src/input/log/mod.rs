@@ -1,14 +1,16 @@
 //! A log of test results, as units: words, measurements, or counts per batch.
 
+mod answers;
 mod counts;
 mod identity;
 mod joining;
 mod judge;
 mod labels;
 
+pub use answers::Judge;
 use deciban::sequential::Outcome;
 use deciban_station::Entry;
-pub use judge::{Criterion, Judge};
+pub use judge::Criterion;
 
 use self::identity::Identity;
 use self::joining::Joiner;
@@ -111,11 +113,6 @@ impl Log {
 
     pub fn group_name(&self, group: usize) -> Option<String> {
         Some(String::from_utf8_lossy(self.groups.as_ref()?.get(group)).into())
-    }
-
-    /// The lot that the log names for a group.
-    pub fn lot(&self, group: usize) -> Option<&str> {
-        self.identity.lot(group)
     }
 
     pub fn table(&self) -> &Table {

@@ -13,8 +13,9 @@ use std::path::Path;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use self::delimited::Delimited;
-use self::lines::{LONGEST_LINE, Lines, read_some};
-use self::pattern::Pattern;
+pub use self::lines::Lines;
+use self::lines::{LONGEST_LINE, read_some};
+pub use self::pattern::Pattern;
 use self::workbook::{Sheet, is_workbook};
 use super::layout::{Layout, Wanted};
 use super::{Cause, Mark, Result, Row, Selection};
@@ -38,6 +39,13 @@ impl Input {
         let name = Self::name_of(path);
         let bytes = Self::bytes_of(path).map_err(|error| Cause::Io(error).of(&name))?;
         Ok(Self { name, bytes, is_live: false })
+    }
+
+    /// Whether `path` is a pipe or a device. Standard input can be a regular file too.
+    pub fn is_stream(path: &Path) -> bool {
+        let of_stdin = || same_file::Handle::stdin()?.as_file().metadata();
+        let found = if path == Path::new("-") { of_stdin() } else { path.metadata() };
+        !found.is_ok_and(|found| found.is_file())
     }
 
     pub fn name_of(path: &Path) -> String {

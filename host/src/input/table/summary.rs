@@ -39,7 +39,9 @@ impl Table {
     fn label_of(&self, row: &Row) -> Option<(Label, String)> {
         let labelled = |column: usize| {
             let cell = row.text(column);
-            let is_data = self.layout.labels.contains(&column)
+            let names_units =
+                || self.header().is_some_and(|h| headings::is_serial(&h.text(column)));
+            let is_data = self.layout.labels.contains(&column) && !names_units()
                 || self.layout.values.contains(&column) && self.wanted.could_be_value(&cell);
             headings::label(&cell).filter(|_| !is_data).map(|kind| (kind, cell.to_lowercase()))
         };

@@ -16,7 +16,7 @@ const LOADS: usize = 3;
 
 /// A run to be started. The defaults end nothing and repeat nothing.
 #[derive(Clone, Default)]
-pub struct Order {
+pub struct NewRun {
     pub lot: Lot,
     pub source: Source,
     /// What passes, if the board's sensor measures.
@@ -33,7 +33,7 @@ impl Link {
         &mut self,
         file: &PlanFile,
         boundaries: &Boundaries,
-        order: &Order,
+        order: &NewRun,
     ) -> Result<Run> {
         let last = self.status()?.run;
         if let Some(open) = last.as_ref().filter(|run| run.is_open()) {
@@ -70,26 +70,26 @@ impl Link {
         self.call(&Command::Stop { run, position: 0, why: Stop::Abandon }).map(drop)
     }
 
-    fn make_way(&mut self, open: &Run, order: &Order) -> Result<()> {
+    fn make_way(&mut self, open: &Run, order: &NewRun) -> Result<()> {
         if order.abandon {
             return self.abandon(open.number);
         }
         let way_on = match (open.progress.ending, open.source) {
             (Some(_), _) => "It cannot go on",
-            (None, Source::Host) => "`deciban run --resume` with its plan and log goes on with it",
+            (None, Source::Host) => "A run with `resume`, its plan and its log goes on with it",
             (None, Source::Sensor) => "`deciban watch` follows it",
         };
-        bail!("the station holds {}. {way_on}; --abandon gives it up, on record", describe(open))
+        bail!("the station holds {}. {way_on}; `abandon` gives it up, on record", describe(open))
     }
 }
 
 fn with_remedy(refusal: Refusal) -> anyhow::Error {
     let remedy = match refusal {
         Refusal::TestedBefore => {
-            "the risks hold for one attempt; --retest makes another, on record"
+            "the risks hold for one attempt; `retest` makes another, on record"
         }
-        Refusal::NeedsLimits => "give them with --within",
-        Refusal::CannotMeasure => "leave out --within",
+        Refusal::NeedsLimits => "give them with `within`",
+        Refusal::CannotMeasure => "leave out `within`",
         _ => return refusal.into(),
     };
     anyhow!("{refusal}: {remedy}")

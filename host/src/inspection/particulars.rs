@@ -1,0 +1,90 @@
+//! What a report says about a run besides its counts.
+
+use deciban::sequential::Counts;
+use jiff::ZonedDateTime;
+use serde::{Deserialize, Serialize};
+
+use crate::input::{Account, Excerpt};
+
+/// What is known when a run starts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Particulars {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub lot: String,
+    /// What passed, if units were measured. It is text, since JSON has no infinity.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limits: Option<String>,
+    /// The other choices that turn rows into units. A run goes on only under the same.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reading: Vec<String>,
+    /// The user's fields, such as part and operator.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<(String, String)>,
+    /// Whether the units come from a pipe, a command or a sensor, and cannot be read again.
+    pub is_live: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<String>,
+}
+
+/// Where a unit is in its log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub line: Option<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub serial: Option<String>,
+}
+
+/// A unit that failed, or a batch with failures.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Failure {
+    /// The units tested up to and with it.
+    pub n: u64,
+    pub failures: u64,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+/// How a log was read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LogFindings {
+    /// The heading or the number of the column that was used.
+    pub column: String,
+    /// The unit in which measurements were held against their limits.
+    pub unit: Option<String>,
+    pub lines: Account,
+    /// `None` for a live input, which is not read past the stop.
+    pub after_stop: Option<Rest>,
+    /// The first line that a pattern left out and that speaks of a failure.
+    pub unmatched_failure: Option<u64>,
+}
+
+/// What a file holds after the plan has stopped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rest {
+    pub rows: u64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub invalid: u64,
+}
+
+impl Failure {
+    /// Its serial number and line, or failing both its place in the run.
+    pub fn name(&self) -> String {
+        let name = match &self.place {
+            Place { serial: Some(serial), line: Some(line) } => {
+                format!("{} (line {line})", Excerpt::of(serial))
+            }
+            Place { serial: Some(serial), .. } => Excerpt::of(serial).to_string(),
+            Place { line: Some(line), .. } => format!("line {line}"),
+            Place { .. } => format!("unit {}", self.n),
+        };
+        if self.failures > 1 { format!("{} in {name}", self.failures) } else { name }
+    }
+}
+
+/// The local time to the second, with its offset, as in RFC 3339.
+pub fn now() -> String {
+    ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()
+}

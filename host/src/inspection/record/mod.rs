@@ -1,0 +1,75 @@
+//! A run on disk, as JSON Lines: a head with its plan, and then its steps.
+//!
+//! Each line ends with the checksum of all so far. So a record is sound after every line, and a
+//! run that breaks off can be replayed and can go on.
+
+mod read;
+mod write;
+
+use deciban::sequential::Outcome;
+use deciban_station::{Entry, Progress, Run};
+pub use read::{Record, replay};
+use serde::{Deserialize, Serialize};
+pub use write::Recorder;
+
+use super::{LogFindings, Particulars, Place};
+
+const FORMAT: u64 = 2;
+
+/// Starts the last field of a line. Eight hex digits and `"}` follow.
+const CHECKSUM_KEY: &str = r#","checksum":""#;
+
+#[derive(Serialize, Deserialize)]
+struct Head {
+    deciban_record: u64,
+    /// The text of the plan file. A later format may do without it.
+    #[serde(default)]
+    plan: String,
+    #[serde(flatten)]
+    particulars: Particulars,
+}
+
+/// Some single passes, and what follows them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stretch {
+    pub passes: u64,
+    pub then: Event,
+    #[serde(flatten)]
+    pub place: Place,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Event {
+    Fail,
+    Invalid,
+    Batch {
+        passes: u64,
+        failures: u64,
+    },
+    /// A board's journal no longer had the order of the results up to here.
+    SkipTo(Progress),
+    /// Nothing yet: the host was waiting for the next unit.
+    Wait,
+    /// The board's run that the record belongs to.
+    Board(Run),
+    Log(Box<LogFindings>),
+    /// The input could not be read on, for this reason.
+    Refused(String),
+    Resumed,
+    End(Run),
+}
+
+impl Event {
+    /// The entry that it adds to the counts, if any.
+    pub fn entry(&self) -> Option<Entry> {
+        match *self {
+            Self::Fail => Some(Entry::Single(Outcome::Fail)),
+            Self::Invalid => Some(Entry::Invalid),
+            Self::Batch { passes, failures } => Some(Entry::Batch { passes, failures }),
+            _ => None,
+        }
+    }
+}

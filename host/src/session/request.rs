@@ -1,0 +1,104 @@
+//! What the user asks of a run.
+
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use deciban_station::{LOT_BYTES, Lot};
+use itertools::Itertools;
+
+use crate::device::Connection;
+use crate::input::{Column, Criterion, LogRequest, Selection, UnitKey};
+use crate::inspection::{Particulars, now};
+
+/// The default counts on the host alone, and keeps no record.
+#[derive(Clone, Debug, Default)]
+pub struct RunRequest {
+    /// Its `lot` also names the run.
+    pub log: LogRequest,
+    pub selection: Selection,
+    /// Whether the log is known to be whole, even if its last unit looks unfinished.
+    pub complete: bool,
+    pub notes: Vec<Note>,
+    pub record: Option<PathBuf>,
+    /// Whether to go on with the run in the record, on the board, or in both.
+    pub resume: bool,
+    pub board: Option<Connection>,
+    /// Whether the board may have tested the lot before.
+    pub retest: bool,
+    /// Whether the board's unfinished run may be given up.
+    pub abandon: bool,
+    /// Whether results go to the emulated board's pins instead of its UART.
+    pub pins: bool,
+}
+
+/// A field for the report, written `KEY=VALUE`.
+#[derive(Clone, Debug)]
+pub struct Note(pub String, pub String);
+
+/// Spaces at the ends are dropped, or they would make a retest look like a new lot.
+pub fn lot_name(text: &str) -> Result<Lot> {
+    let name = text.trim();
+    ensure!(!name.is_empty(), "the name is empty");
+    name.try_into().ok().with_context(|| format!("a name may take {LOT_BYTES} bytes of UTF-8"))
+}
+
+impl RunRequest {
+    pub(super) fn particulars(&self, is_live: bool) -> Result<Particulars> {
+        ensure!(
+            self.notes.iter().map(|note| &note.0).all_unique(),
+            "each `note` needs a key of its own"
+        );
+        Ok(Particulars {
+            lot: self.log.lot.as_deref().map(lot_name).transpose()?.unwrap_or_default().to_string(),
+            limits: self.log.criterion.limits().map(ToString::to_string),
+            reading: self.reading(),
+            notes: self.notes.iter().map(|Note(key, value)| (key.clone(), value.clone())).collect(),
+            is_live,
+            started: Some(now()),
+        })
+    }
+
+    /// Each choice that bears on which units there are and which of them pass, as `name value`.
+    fn reading(&self) -> Vec<String> {
+        let name = |column: &Column| match column {
+            Column::Name(name) => name.to_lowercase(),
+            Column::Number(number) => number.to_string(),
+        };
+        let Selection { filters, pattern, missing, unit, .. } = &self.selection;
+        let mut choices =
+            Vec::from_iter(self.log.column.iter().map(|c| format!("column {}", name(c))));
+        match &self.log.criterion {
+            Criterion::Words { pass, fail } => {
+                choices.extend(pass.iter().map(|word| format!("pass {word}")));
+                choices.extend(fail.iter().map(|word| format!("fail {word}")));
+            }
+            Criterion::Counts { failures, trials, cumulative } => {
+                choices.push(format!("failures {}", name(failures)));
+                choices.push(format!("trials {}", name(trials)));
+                choices.extend(cumulative.then(|| "cumulative".into()));
+            }
+            Criterion::Within(_) => {}
+        }
+        choices.extend(
+            filters.iter().map(|f| format!("where {}={}", name(&f.column), f.values.join(","))),
+        );
+        choices.extend(pattern.iter().map(|pattern| format!("match {pattern}")));
+        choices.extend(missing.iter().map(|code| format!("missing {code}")));
+        if let Some(UnitKey::Column(column)) = unit {
+            choices.push(format!("unit {}", name(column)));
+        }
+        choices.sort();
+        choices
+    }
+}
+
+impl FromStr for Note {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts = text.split_once('=').filter(|(key, _)| !key.trim().is_empty());
+        let (key, value) = parts.ok_or("write it as KEY=VALUE")?;
+        Ok(Self(key.trim().into(), value.trim().into()))
+    }
+}
