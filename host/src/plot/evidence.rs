@@ -28,12 +28,15 @@ pub fn panel(x: Axis, values: impl Iterator<Item = f64>, thresholds: Option<[f64
     panel
 }
 
+/// What the two hypotheses of an analysis are called, the alternative first.
+pub const H1_AND_H0: [&str; 2] = ["H1", "H0"];
+
 /// Shades every other band of evidence, and names them all.
-fn with_bands(mut panel: Panel) -> Panel {
+fn with_bands(mut panel: Panel, sides: [&str; 2]) -> Panel {
     let Interval { lower: left, upper: right } = panel.x.span;
     for (index, cuts) in CUTS.windows(2).enumerate() {
         let label = Evidence::from_ln_bf10(cuts[0].ln()).map_or("", |at| at.strength().label());
-        for (sign, name) in [(1.0, "H1"), (-1.0, "H0")] {
+        for (sign, name) in [1.0, -1.0].into_iter().zip(sides) {
             let [near, far] = [cuts[0], cuts[1]].map(|cut| sign * cut.ln());
             if index % 2 == 1 && panel.y.span.contains(near) {
                 panel.add("", Style::Area, PALE_GREY, rectangle((left, near), (right, far)));
@@ -54,7 +57,7 @@ pub fn against_scale(analysis: &Analysis) -> Option<Figure> {
     let at = |ln_scale: f64| Some((ln_scale, hypotheses.ln_bf10_at_scale(data, ln_scale.exp())?));
     let curve: Vec<_> = spread(span, 150).filter_map(at).collect();
     let x = Axis::logarithmic("Scale of H1 (log scale)", span);
-    let mut panel = with_bands(panel(x, curve.iter().map(|point| point.1), None));
+    let mut panel = with_bands(panel(x, curve.iter().map(|point| point.1), None), H1_AND_H0);
     panel.add("", Style::Bold, BLUE, curve);
     let mut mark = |name: &str, style, colour, (scale, ln_bf10): Point| {
         let name = format!("{name}, {}: BF10 {}", significant(scale, 3), from_log(ln_bf10, 3));
@@ -76,11 +79,12 @@ pub fn against_scale(analysis: &Analysis) -> Option<Figure> {
 pub fn against_n(
     steps: &[Point],
     thresholds: Option<[f64; 2]>,
+    sides: [&str; 2],
     mut notes: Vec<String>,
 ) -> Option<Figure> {
     let &(last_n, last) = steps.last()?;
     let x = Axis::counts("n", Interval::new(0.0, 1.02 * last_n.max(1.0)));
-    let mut panel = with_bands(panel(x, steps.iter().map(|step| step.1), thresholds));
+    let mut panel = with_bands(panel(x, steps.iter().map(|step| step.1), thresholds), sides);
     let extremes = |stretch: &[Point]| {
         let by_value = |a: &Point, b: &Point| a.1.total_cmp(&b.1);
         let ends =
@@ -104,8 +108,12 @@ pub fn history(analysis: &Analysis) -> Option<Figure> {
     let history = analysis.sequential.as_ref()?;
     let steps: Vec<_> = history.steps.iter().map(|step| (step.n as f64, step.ln_bf10)).collect();
     let notes = vec![analysis.question(), history.sentence()];
-    let mut figure =
-        against_n(&steps, Some([history.bf10_threshold, history.bf01_threshold]), notes)?;
+    let mut figure = against_n(
+        &steps,
+        Some([history.bf10_threshold, history.bf01_threshold]),
+        H1_AND_H0,
+        notes,
+    )?;
     let crossing = history.first_crossing.map(|at| (at.step.n as f64, at.step.ln_bf10));
     figure.panels[0].add("first crossing", Style::Diamond, ORANGE, crossing);
     Some(figure)

@@ -34,7 +34,9 @@ impl Illustrate for RunSummary {
                 let steps: Vec<_> = path.iter().filter_map(step).collect();
                 let thresholds =
                     self.file.mandated_table().is_none().then_some([plan.bf10, plan.bf01]);
-                evidence::against_n(&steps, thresholds, notes).ok_or("the run has no Bayes factor")
+                let sides = if plan.is_acceptance() { ["RQL", "AQL"] } else { evidence::H1_AND_H0 };
+                evidence::against_n(&steps, thresholds, sides, notes)
+                    .ok_or("the run has no Bayes factor")
             }
         })
     }

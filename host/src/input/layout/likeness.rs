@@ -154,8 +154,10 @@ impl Likeness<'_> {
             && words.all(|word| {
                 word.is_empty() || has_digit(word.as_bytes()) || wanted.is_value(&word)
             });
-        let is_row_in_one_cell = row.width() == 1 && self.typical.width() > 1 && self.could_be_row_in_one_cell(rest);
- wanted.is_log() && (fits || is_all_data || is_row_in_one_cell) || fits && !rest.contains(' ')
+        let is_row_in_one_cell =
+            row.width() == 1 && self.typical.width() > 1 && self.could_be_row_in_one_cell(rest);
+        wanted.is_log() && (fits || is_all_data || is_row_in_one_cell)
+            || fits && !rest.contains(' ')
     }
 
     /// Whether a row could be the header, where no name confirms it.

@@ -188,9 +188,16 @@ impl Head {
 fn refuse_other_formats(head: &[u8]) -> Result<(), Cause> {
     let opening: Vec<u8> =
         head.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).take(200).collect();
+    // A heading can start with a tag too.
+    let mut lines =
+        head.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii).filter(|line| !line.is_empty());
+    let is_second_a_tag = lines.nth(1).is_none_or(|line| line.starts_with(b"<"));
     match opening[..] {
         _ if opening.contains(&0) => Err(Cause::NotText),
-        [b'<', b'?' | b'!' | b'a'..=b'z' | b'A'..=b'Z', ..] => Err(Cause::Markup("XML or HTML")),
+        [b'<', b'?' | b'!', ..] => Err(Cause::Markup("XML or HTML")),
+        [b'<', b'a'..=b'z' | b'A'..=b'Z', ..] if is_second_a_tag => {
+            Err(Cause::Markup("XML or HTML"))
+        }
         [b'{', b'"', ..] | [b'[', b'{' | b'[' | b'"', ..] => Err(Cause::Markup("JSON")),
         _ => Ok(()),
     }
