@@ -9,7 +9,7 @@ use deciban::sequential::{Closing, Plan, Schedule};
 use serde::{Deserialize, Serialize};
 
 use crate::design::{
-    Basis, Boundaries, Demonstration, Design, MAX_N, MAX_ROWS, Request, Risks, TableRow,
+    Basis, Boundaries, Demonstration, Design, MAX_N, MAX_ROWS, Requirement, Risks, TableRow,
 };
 use crate::input::open_text;
 use crate::notation::{hypothesis, write_hypothesis};
@@ -47,7 +47,7 @@ pub struct Acceptance {
     pub accept_up_to: u64,
     /// Whether the table was given, rather than derived from the thresholds.
     pub mandated: bool,
-    pub requested: Request,
+    pub requested: Requirement,
     /// The risks that a verdict can claim. With `any_batch`, alpha and beta are upper bounds.
     pub exact: Risks,
     pub table: Vec<TableRow>,

@@ -1,14 +1,17 @@
-//! The chart decides exactly as the plain evaluation of the Bayes factor does.
+//! The chart decides exactly as the plain evaluation of the Bayes factor does, or as a mandated
+//! table says.
 
 mod common;
 
+use std::sync::Mutex;
+
 use common::{checkout, seeded, uniform};
 use deciban::Hypothesis;
-use deciban::sequential::Chart;
 use deciban::sequential::{
-    ChartedPlan, Closing, Counts, Monitor, Outcome, Plan, Rule, Schedule, Verdict,
+    Chart, ChartedPlan, Closing, Counts, Monitor, Outcome, Plan, Rule, Schedule, SequentialTest,
+    Verdict,
 };
-use deciban_cli::design::{Boundaries, Looks, Request, calibrate, compile};
+use deciban_cli::design::{Boundaries, Looks, Requirement, TableRow, calibrate, compile, mandated};
 use deciban_cli::plan_file::PlanFile;
 use proptest::prelude::*;
 
@@ -56,18 +59,38 @@ fn plain(plan: &Plan, counts: Counts) -> Option<Verdict> {
         .flatten()
 }
 
-fn check_stream(plan: &Plan, rule: impl Rule, rate: f64, seed: u64) {
-    check_monitor(plan, Monitor::new(rule).unwrap(), rate, seed);
+const ONE_IN_FIVE: Requirement = Requirement { aql: 0.01, rql: 0.05, alpha: 0.05, beta: 0.1 };
+
+/// A table whose rows reject until, and then go on for, these numbers of units.
+fn table_of(rows: &[(u64, u64)], batch: u64) -> Vec<TableRow> {
+    let row = |(failures, &(until, gap)): (u64, &(u64, u64))| TableRow {
+        failures,
+        accept_from: Some(until + gap),
+        reject_until: Some(until),
+    };
+    let longest = rows.iter().map(|(until, gap)| until + gap).fold(rows.len() as u64, u64::max);
+    let reject_until = Some(longest.next_multiple_of(batch));
+    let last = TableRow { failures: rows.len() as u64, accept_from: None, reject_until };
+    (0..).zip(rows).map(row).chain([last]).collect()
 }
 
-fn check_monitor(plan: &Plan, mut monitor: Monitor<impl Rule>, rate: f64, seed: u64) {
+fn check_stream(plan: &Plan, rule: impl Rule, rate: f64, seed: u64) {
+    check_monitor(|counts| plain(plan, counts), Monitor::new(rule).unwrap(), rate, seed);
+}
+
+fn check_monitor(
+    expected: impl Fn(Counts) -> Option<Verdict>,
+    mut monitor: Monitor<impl Rule>,
+    rate: f64,
+    seed: u64,
+) {
     let mut counts = Counts::default();
     let mut random = uniform(seed);
     let verdict = loop {
         let fails = random() < rate;
         counts = Counts { n: counts.n + 1, failures: counts.failures + u64::from(fails) };
         let verdict = monitor.observe(if fails { Outcome::Fail } else { Outcome::Pass });
-        assert_eq!((verdict, monitor.counts()), (plain(plan, counts), counts));
+        assert_eq!((verdict, monitor.counts()), (expected(counts), counts));
         if verdict.is_some() {
             break verdict;
         }
@@ -119,7 +142,7 @@ proptest! {
         aql in 0.002..0.4, ratio in 1.5..2.4, alpha in 0.005..0.3, beta in 0.005..0.3,
         batch in prop_oneof![3 => Just(1), 1 => 2..60u64], seed: u64,
     ) {
-        let request = Request { aql, rql: aql * ratio, alpha, beta };
+        let request = Requirement { aql, rql: aql * ratio, alpha, beta };
         let looks = Looks { min_n: (seed % 50).saturating_sub(30) * batch, batch };
         let max_n = request.smallest_fixed(looks).unwrap().n * (1 + seed % 3);
         let plan = calibrate(&request, max_n, looks).unwrap();
@@ -128,7 +151,105 @@ proptest! {
         for stream in 0..20 {
             check_stream(&plan, &chart, aql * (1.0 + (ratio - 1.0) * stream as f64 / 20.0), seed ^ stream);
         }
+        let unbounded = Plan::from_risks(request.aql, request.rql, alpha, beta);
+        let plan = Plan { schedule: looks.until(max_n, Closing::ThresholdsOnly), ..unbounded };
+        let chart = compile(&Boundaries::of(&plan).unwrap(), usize::MAX).unwrap();
+        for stream in 0..10 {
+            check_stream(&plan, &chart, aql * (1.0 + (ratio - 1.0) * stream as f64 / 10.0), seed ^ stream);
+        }
     }
+
+    #[test]
+    fn for_mandated_tables(
+        steps in prop::collection::vec((-3..9i64, 1..40u64), 1..40),
+        batch in prop_oneof![3 => Just(1), 1 => 2..12u64], unseen in 0..2u64, capacity in 0..60usize, seed: u64,
+    ) {
+        let climb = |until: &mut u64, &(rise, gap): &(i64, u64)| {
+            Some((std::mem::replace(until, until.saturating_add_signed(rise)), gap))
+        };
+        let table = table_of(&steps.iter().scan(seed % 8 / 7, climb).collect::<Vec<_>>(), batch);
+        let (plan, boundaries) = mandated(&ONE_IN_FIVE, &table, Looks { min_n: unseen * batch, batch }).unwrap();
+        let as_written = |Counts { n, failures }| {
+            let row = table[(failures as usize).min(table.len() - 1)];
+            let rejects = (row.reject_until >= Some(n)).then_some(Verdict::Reject);
+            let accepts = row.accept_from.filter(|&from| n >= from).map(|_| Verdict::Accept);
+            rejects.or(accepts).filter(|_| n.is_multiple_of(batch))
+        };
+        let chart = compile(&boundaries, usize::MAX).unwrap();
+        for stream in 0..20 {
+            let rate = stream as f64 / 40.0;
+            check_monitor(as_written, Monitor::new(&chart).unwrap(), rate, seed ^ stream);
+            let charted = ChartedPlan { plan, chart: chart.clone() };
+            check_monitor(as_written, Monitor::new(charted).unwrap(), rate, seed ^ stream);
+        }
+        let fitted = compile(&boundaries, capacity).ok();
+        prop_assert_eq!(fitted.as_ref(), (chart.edges.len() <= capacity).then_some(&chart));
+    }
+}
+
+#[test]
+fn a_plan_takes_only_its_own_chart() {
+    let load =
+        |name| PlanFile::load(&checkout().join("host/tests/samples").join(name)).unwrap().plan;
+    let chart_of = |plan: &Plan| compile(&Boundaries::of(plan).unwrap(), usize::MAX).unwrap();
+    for plan in ["acceptance-1.toml", "any-batch-2.toml", "evidence-1.toml"].map(load) {
+        let rate = plan.h0.as_point().unwrap();
+        for edited in [
+            Plan { h0: Hypothesis::point(0.9 * rate), ..plan },
+            Plan { h1: Hypothesis::point(1.5 * rate), ..plan },
+            Plan { bf10: 2.0 * plan.bf10, ..plan },
+            Plan { bf01: 0.5 * plan.bf01.min(10.0), ..plan },
+        ] {
+            assert!(Monitor::new(ChartedPlan { plan: edited, chart: chart_of(&edited) }).is_ok());
+            assert!(
+                Monitor::new(ChartedPlan { plan: edited, chart: chart_of(&plan) }).is_err(),
+                "{edited:?}"
+            );
+        }
+    }
+    let table = table_of(&[(0, 9), (2, 30), (3, 31), (20, 40)], 1);
+    let (plan, boundaries) = mandated(&ONE_IN_FIVE, &table, Looks::every(1)).unwrap();
+    let mut chart = Chart { rows: 2, ..compile(&boundaries, usize::MAX).unwrap() };
+    chart.edges.retain(|edge| edge.row < 2);
+    assert!(chart.check().is_ok() && Monitor::new(ChartedPlan { plan, chart }).is_err());
+}
+
+#[test]
+fn a_static_monitor_is_a_fault_until_it_starts_on_a_sound_plan() {
+    static MONITOR: Mutex<Monitor<Plan>> =
+        Mutex::new(Monitor::unstarted(Plan::from_risks(0.01, 0.05, 0.05, 0.1)));
+    let mut monitor = MONITOR.lock().unwrap();
+    assert_eq!(monitor.observe(Outcome::Pass), Some(Verdict::Fault));
+    assert_eq!(monitor.record(99, 0), Ok(Some(Verdict::Fault)));
+    monitor.restart();
+    assert_eq!(
+        (monitor.record(55, 0), monitor.observe(Outcome::Pass)),
+        (Ok(None), Some(Verdict::Accept))
+    );
+    for [aql, rql, alpha, beta] in [
+        [0.05, 0.01, 0.05, 0.1],
+        [1.0, 5.0, 0.05, 0.1],
+        [0.01, 0.05, 5.0, 10.0],
+        [0.01, 0.05, 0.05, -0.1],
+        [0.01, f64::NAN, 0.05, 0.1],
+    ] {
+        let mut unsound = Monitor::unstarted(Plan::from_risks(aql, rql, alpha, beta));
+        unsound.restart();
+        assert_eq!(unsound.record(999, 0), Ok(Some(Verdict::Fault)));
+    }
+}
+
+/// The first 50 units reject in any order, though the counts at the row's end would accept.
+#[test]
+fn a_verdict_that_the_counts_hide_is_restored_or_a_fault() {
+    let table = table_of(&[(0, 50), (50, 50)], 50);
+    let (_, boundaries) = mandated(&ONE_IN_FIVE, &table, Looks::every(50)).unwrap();
+    let mut monitor = Monitor::new(compile(&boundaries, usize::MAX).unwrap()).unwrap();
+    monitor.observe(Outcome::Fail);
+    assert_eq!(monitor.record(199, 0), Ok(Some(Verdict::Reject)));
+    let counts = monitor.state();
+    assert_eq!(monitor.restore(counts, Some(Verdict::Reject)), Ok(Some(Verdict::Reject)));
+    assert_eq!(monitor.resume(counts), Ok(Some(Verdict::Fault)));
 }
 
 #[test]
@@ -138,7 +259,9 @@ fn for_a_constant_chart() {
     let Chart { schedule, unit, rows, edges } =
         compile(&Boundaries::of(&plan).unwrap(), usize::MAX).unwrap();
     let chart: &Chart = Box::leak(Box::new(Chart { schedule, unit, rows, edges: &*edges.leak() }));
-    (0..200).for_each(|seed| check_monitor(&plan, Monitor::constant(|| chart), 0.025, seed));
+    (0..200).for_each(|seed| {
+        check_monitor(|counts| plain(&plan, counts), Monitor::constant(|| chart), 0.025, seed)
+    });
     let unsound: &Chart = Box::leak(Box::new(Chart { unit: -1, ..*chart }));
     assert_eq!(Monitor::constant(|| unsound).observe(Outcome::Pass), Some(Verdict::Fault));
 }

@@ -6,7 +6,7 @@ use common::{Folder, ONE_IN_FIVE, assert_digits, checkout, seeded};
 use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule, Verdict};
 use deciban_cli::design::{
-    Batch, Boundaries, Lattice, Looks, PlanRequest, Request, TableRow, calibrate,
+    Batch, Boundaries, Lattice, Looks, PlanRequest, Requirement, TableRow, calibrate,
 };
 use deciban_cli::plan_file::PlanFile;
 use proptest::prelude::*;
@@ -183,7 +183,7 @@ proptest! {
         batch in prop_oneof![2 => Just(1), 1 => 2..80u64], stretch in 1.0..3.0,
         unseen in prop_oneof![2 => Just(0), 1 => 1..60u64],
     ) {
-        let request = Request { aql, rql: aql * ratio, alpha, beta };
+        let request = Requirement { aql, rql: aql * ratio, alpha, beta };
         let looks = Looks { min_n: unseen * batch, batch };
         let max_n = ((request.smallest_fixed(looks).unwrap().n as f64 * stretch) as u64).next_multiple_of(batch);
         let plan = calibrate(&request, max_n, looks).unwrap();
@@ -211,7 +211,7 @@ proptest! {
 
     #[test]
     fn the_fixed_plan_is_the_smallest(aql in 0.02..0.3, ratio in 2.0..3.2, alpha in 0.01..0.3, beta in 0.01..0.3) {
-        let request = Request { aql, rql: aql * ratio, alpha, beta };
+        let request = Requirement { aql, rql: aql * ratio, alpha, beta };
         let at_most = |n: u64, c: u64, p: f64| -> f64 {
             let term = |t: &mut f64, k: u64| Some(std::mem::replace(t, *t * (n - k) as f64 / (k + 1) as f64 * p / (1.0 - p)));
             (0..=c).scan((1.0 - p).powi(n as i32), term).sum()

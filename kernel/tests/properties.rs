@@ -23,6 +23,24 @@ macro_rules! with {
     };
 }
 
+/// A likelihood without its series and closed forms, which leaves only quadrature.
+struct Plain<'a>(&'a dyn Likelihood);
+
+impl Likelihood for Plain<'_> {
+    fn range(&self) -> Interval {
+        self.0.range()
+    }
+    fn peak(&self) -> Option<quadrature::Peak> {
+        self.0.peak()
+    }
+    fn ln_at(&self, step: Step) -> f64 {
+        self.0.ln_at(step)
+    }
+    fn rounding(&self) -> f64 {
+        self.0.rounding()
+    }
+}
+
 fn ln_bf10(data: Data, h0: Hypothesis, h1: Hypothesis) -> f64 {
     with!(data, data => bayes_factor(&data, &h0, &h1)).unwrap().ln_bf10()
 }
@@ -76,6 +94,23 @@ fn density() -> impl Strategy<Value = Hypothesis> {
     ]
 }
 
+/// Data, a null value and an alternative of a kind that has a series or a formula.
+fn commonest_test() -> impl Strategy<Value = (Data, f64, Hypothesis)> {
+    let (n, shape) = (|| magnitude(3.0, 3000.0).prop_map(|n| n as u64), || magnitude(0.3, 30.0));
+    prop_oneof![
+        (signed(0.01, 4.0), n(), magnitude(0.05, 3.0)).prop_map(|(t, n, scale)| {
+            (Data::T(TStatistic::one_sample(t, n).unwrap()), 0.0, Hypothesis::cauchy(0.0, scale))
+        }),
+        (-0.9..0.9, n(), shape()).prop_map(|(r, n, a)| {
+            (Data::Correlation(Correlation::new(r, n).unwrap()), 0.0, Hypothesis::beta(a, a))
+        }),
+        (0.0..1.0, n(), 0.01..0.99, shape(), shape()).prop_map(|(rate, n, null, a, b)| {
+            let data = Binomial::new((rate * n as f64) as u64, n).unwrap();
+            (Data::Binomial(data), null, Hypothesis::beta(a, b))
+        }),
+    ]
+}
+
 fn wild() -> impl Strategy<Value = f64> + Clone {
     let edges = vec![
         0.0,
@@ -110,15 +145,25 @@ fn wild_hypothesis() -> impl Strategy<Value = Hypothesis> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 3000, max_global_rejects: 300, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
+    /// A series serves only a point H0, so the swapped test takes quadrature or a closed form.
     #[test]
-    fn swapping_the_hypotheses_inverts_the_result(data in data(), h0 in density(), h1 in density()) {
-        let forwards = ln_bf10(data, h0, h1);
-        assert_close(-ln_bf10(data, h1, h0), forwards, forwards);
+    fn swapping_the_hypotheses_inverts_the_result((data, null, h1) in commonest_test()) {
+        let forwards = ln_bf10(data, Hypothesis::point(null), h1);
+        assert_close(-ln_bf10(data, h1, Hypothesis::point(null)), forwards, forwards);
     }
 
-    /// This also sets each series and closed form against quadrature, which takes the two sides.
+    #[test]
+    fn each_series_and_formula_agrees_with_quadrature((data, null, h1) in commonest_test()) {
+        let direct = with!(data, data => data.shortcut(null, h1.family));
+        // A series declines where it would be slow. Too many such cases fail the test.
+        prop_assume!(direct.is_some());
+        let integrated = with!(data, data => bayes_factor(&Plain(&data), &Hypothesis::point(null), &h1));
+        let integrated = integrated.unwrap().ln_bf10();
+        assert_close(direct.unwrap(), integrated, integrated);
+    }
+
     #[test]
     fn the_two_sides_average_to_the_whole(data in data(), whole in density(), cut in 0.01..0.99) {
         let prior = Posterior::before_data(&whole, with!(data, data => data.range())).unwrap();

@@ -5,7 +5,7 @@
 use core::hint::black_box as any;
 
 use deciban::quadrature::{Peak, integrate};
-use deciban::sequential::{Chart, ChartedPlan, Monitor, Outcome, Verdict};
+use deciban::sequential::{Chart, ChartedPlan, Monitor, Outcome, SequentialTest, Verdict};
 use deciban::special::{ln_beta, ln_gamma, ln_incomplete_beta};
 use deciban::*;
 
@@ -90,5 +90,6 @@ fn sequential() -> Result<(), Error> {
     let Some(rule) = any(None::<ChartedPlan>) else { return Ok(()) };
     let mut monitor = any(Monitor::new(rule)?);
     any((monitor.observe(any(Outcome::Pass)), monitor.record(any(0), any(0))?, monitor.counts()));
+    any(monitor.restore(any(monitor.state()), any(None))?);
     Ok(())
 }

@@ -16,7 +16,8 @@ static uintptr_t semihost(uintptr_t operation, const void *argument) {
 }
 
 static void print_hex(uint64_t value) {
-    char text[18] = {[16] = ' '};
+    char text[18];
+    text[16] = ' ', text[17] = 0;
     for (int digit = 15; digit >= 0; digit--, value >>= 4) text[digit] = "0123456789abcdef"[value & 15];
     semihost(WRITE, text);
 }

@@ -146,6 +146,20 @@ DecibanStatus deciban_binomial(uint64_t successes,
 // The chart and its edges must stay in place and unchanged while the monitor is used.
 DecibanStatus deciban_start(DecibanMonitor *monitor, const DecibanChart *chart);
 
+// Takes up a test that had reached these counts and this verdict, as after a loss of power.
+//
+// Save all three after every failure and after the verdict. Passes that were not saved can only
+// delay `DECIBAN_ACCEPT`. If the call is refused, the monitor's verdict is `DECIBAN_FAULT`.
+//
+// # Safety
+//
+// As for `deciban_start`, which need not be called first.
+DecibanStatus deciban_resume(DecibanMonitor *monitor,
+                             const DecibanChart *chart,
+                             uint64_t n,
+                             uint64_t failures,
+                             DecibanVerdict verdict);
+
 // Counts one result and returns the verdict. The first verdict is final.
 DecibanVerdict deciban_observe(DecibanMonitor *monitor, bool failed);
 

@@ -32,7 +32,7 @@ pub(crate) fn to_code(verdict: Option<Verdict>) -> DecibanVerdict {
     }
 }
 
-fn from_code(code: DecibanVerdict) -> Option<Verdict> {
+pub(crate) fn from_code(code: DecibanVerdict) -> Option<Verdict> {
     match code {
         DECIBAN_CONTINUE => None,
         DECIBAN_ACCEPT => Some(Verdict::Accept),

@@ -2,7 +2,7 @@
 
 use core::mem::MaybeUninit;
 
-use deciban::sequential::{Counts, Monitor, Outcome};
+use deciban::sequential::{Counts, Monitor, Outcome, SequentialTest};
 
 use crate::*;
 
@@ -46,10 +46,42 @@ pub unsafe extern "C" fn deciban_start(
     monitor: Option<&mut MaybeUninit<DecibanMonitor>>,
     chart: Option<&'static DecibanChart>,
 ) -> DecibanStatus {
+    place(monitor, chart, Monitor::new)
+}
+
+/// Takes up a test that had reached these counts and this verdict, as after a loss of power.
+///
+/// Save all three after every failure and after the verdict. Passes that were not saved can only
+/// delay `DECIBAN_ACCEPT`. If the call is refused, the monitor's verdict is `DECIBAN_FAULT`.
+///
+/// # Safety
+///
+/// As for `deciban_start`, which need not be called first.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn deciban_resume(
+    monitor: Option<&mut MaybeUninit<DecibanMonitor>>,
+    chart: Option<&'static DecibanChart>,
+    n: u64,
+    failures: u64,
+    verdict: DecibanVerdict,
+) -> DecibanStatus {
+    place(monitor, chart, |chart| {
+        let mut resumed = Monitor::new(chart)?;
+        resumed.restore(Counts { n, failures }, from_code(verdict))?;
+        Ok(resumed)
+    })
+}
+
+/// Puts the test that `start` makes of the chart into `monitor`, or marks that as not started.
+fn place(
+    monitor: Option<&mut MaybeUninit<DecibanMonitor>>,
+    chart: Option<&'static DecibanChart>,
+    start: impl FnOnce(&'static DecibanChart) -> Result<Started, deciban::Error>,
+) -> DecibanStatus {
     let Some(monitor) = monitor else { return DECIBAN_INVALID };
     let monitor = monitor.write(DecibanMonitor { state: [MaybeUninit::uninit(); 9], mark: 0 });
     let Some(chart) = chart else { return DECIBAN_INVALID };
-    status(Monitor::new(chart).map(|started| {
+    status(start(chart).map(|started| {
         // SAFETY: `state` is large and aligned enough, as asserted above.
         unsafe { monitor.state.as_mut_ptr().cast::<Started>().write(started) };
         monitor.mark = STARTED;

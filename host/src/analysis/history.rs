@@ -1,7 +1,7 @@
 //! The Bayes factor after each observation.
 
 use anyhow::{Context, Result, ensure};
-use deciban::{Error, Evidence, Favoured};
+use deciban::Error;
 use serde::Serialize;
 
 use super::{Hypotheses, Likelihoods, PriorArgs, key_of};
@@ -77,15 +77,11 @@ impl History {
         let (_, evidence) =
             likelihoods.weigh(&hypotheses).with_context(|| format!("after {n} observations"))?;
         let step = Point { n, ln_bf10: evidence.ln_bf10(), bf10: evidence.bf10() };
-        let crossing = threshold_reached(evidence, self.bf10_threshold, self.bf01_threshold)
+        let crossing = evidence
+            .beyond(self.bf10_threshold, self.bf01_threshold)
             .map(|side| Crossing { step, favours: key_of(side) });
         self.first_crossing = self.first_crossing.or(crossing);
         self.steps.push(step);
         Ok(())
     }
-}
-
-pub fn threshold_reached(evidence: Evidence, bf10: f64, bf01: f64) -> Option<Favoured> {
-    let for_h0 = evidence.swapped().reaches(bf01).then_some(Favoured::H0);
-    evidence.reaches(bf10).then_some(Favoured::H1).or(for_h0)
 }

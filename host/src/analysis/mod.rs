@@ -20,7 +20,7 @@ use deciban::{Evidence, Favoured, Hypothesis, Interval, Region, Summary, Tail};
 pub use deciding::DecidingValue;
 pub use from_file::{FileTest, Question};
 pub use from_log::{Counted, LogTest};
-pub use history::{History, HistoryArgs, threshold_reached};
+pub use history::{History, HistoryArgs};
 pub use origin::{Group, Origin, Reported, SpreadRatio};
 pub use priors::{Hypotheses, PriorArgs, Scale, Side, show_hypothesis};
 pub use raw::{Accumulator, RawTest};

@@ -6,7 +6,7 @@ use deciban::sequential::{Closing, Counts, Plan, Schedule};
 use serde::{Deserialize, Serialize};
 
 use super::search::least;
-use super::{Boundaries, Lattice, Looks, MAX_N, MAX_ROWS, Request};
+use super::{Boundaries, Lattice, Looks, MAX_N, MAX_ROWS, Requirement};
 use crate::format::{percent, round_up};
 
 /// The closing rule may follow the Bayes factor if that alone uses at most this much of a risk.
@@ -46,17 +46,17 @@ impl Risks {
 }
 
 /// The plan with the narrowest thresholds that holds both risks, in whole batches up to `max_n`.
-pub fn calibrate(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
-    let fixed = request.smallest_fixed(looks)?;
-    let natural = even_odds_limit(request, max_n)?;
+pub fn calibrate(required: &Requirement, max_n: u64, looks: Looks) -> Result<Plan> {
+    let fixed = required.smallest_fixed(looks)?;
+    let natural = even_odds_limit(required, max_n)?;
     ensure!(
         natural < MAX_ROWS,
         "the table would have {natural} rows, and the limit is {MAX_ROWS}; \
          move the AQL and the RQL further apart, or lower `max_n` or `min_n`"
     );
     let is_cheap =
-        request.shares(&request.fixed(max_n, natural)?).iter().all(|&s| s <= CLOSING_SHARE);
-    let balanced = request.most_balanced(max_n)?;
+        required.shares(&required.fixed(max_n, natural)?).iter().all(|&s| s <= CLOSING_SHARE);
+    let balanced = required.most_balanced(max_n)?;
     let first_choice = if is_cheap { natural } else { balanced };
     let mut endings = vec![(max_n, first_choice)];
     if max_n >= fixed.n {
@@ -69,11 +69,11 @@ pub fn calibrate(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
     }
     for (max_n, most) in endings {
         let schedule = looks.until(max_n, Closing::AcceptUpTo(most));
-        if let Some(plan) = narrowest(request, schedule, STEP_PER_ROW * (most + 1) as f64)? {
+        if let Some(plan) = narrowest(required, schedule, STEP_PER_ROW * (most + 1) as f64)? {
             return round_thresholds(plan);
         }
     }
-    let possible = request.fixed(max_n, balanced)?;
+    let possible = required.fixed(max_n, balanced)?;
     bail!(
         "no plan holds these risks within {max_n} samples. They can be held with `max_n` {} or \
          more; {max_n} samples can hold alpha {} and beta {}",
@@ -84,21 +84,21 @@ pub fn calibrate(request: &Request, max_n: u64, looks: Looks) -> Result<Plan> {
 }
 
 /// The plan with Wald's textbook thresholds, which hold the risks only roughly.
-pub(super) fn wald(request: &Request, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
-    let max_n = max_n.map_or_else(|| request.times_fixed(FAR_MAX_N, looks), Ok)?;
-    let Request { alpha, beta, .. } = *request;
-    let closing = Closing::AcceptUpTo(even_odds_limit(request, max_n)?);
+pub(super) fn wald(required: &Requirement, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
+    let max_n = max_n.map_or_else(|| required.times_fixed(FAR_MAX_N, looks), Ok)?;
+    let Requirement { alpha, beta, .. } = *required;
+    let closing = Closing::AcceptUpTo(even_odds_limit(required, max_n)?);
     let thresholds = [(1.0 - beta) / alpha, (1.0 - alpha) / beta];
-    Ok(plan(request, thresholds, looks.until(max_n, closing)))
+    Ok(plan(required, thresholds, looks.until(max_n, closing)))
 }
 
 /// The plan whose risks hold whenever it looks.
-pub(super) fn any_batch(request: &Request, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
-    let Request { aql, rql, alpha, beta } = *request;
+pub(super) fn any_batch(required: &Requirement, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
+    let Requirement { aql, rql, alpha, beta } = *required;
     let unbounded = Plan::from_risks(aql, rql, alpha, beta);
     // A fixed plan can be far shorter than the run of passes that reaches the threshold.
     let passes_to_accept = beta.ln() / ((-rql).ln_1p() - (-aql).ln_1p());
-    let far = request.times_fixed(FAR_MAX_N, looks)?;
+    let far = required.times_fixed(FAR_MAX_N, looks)?;
     let far = far.max((FAR_MAX_N as f64 * passes_to_accept) as u64);
     let far = far.min((0.9 * MAX_ROWS as f64 / rql) as u64).clamp(looks.min_n, MAX_N);
     let schedule = looks.until(max_n.unwrap_or(far), Closing::ThresholdsOnly);
@@ -106,26 +106,26 @@ pub(super) fn any_batch(request: &Request, max_n: Option<u64>, looks: Looks) -> 
 }
 
 /// A plan that no threshold stops: only its schedule does, or a table given with it.
-pub(super) fn without_thresholds(request: &Request, schedule: Schedule) -> Plan {
-    plan(request, [f64::INFINITY; 2], schedule)
+pub(super) fn without_thresholds(required: &Requirement, schedule: Schedule) -> Plan {
+    plan(required, [f64::INFINITY; 2], schedule)
 }
 
-fn plan(request: &Request, [bf10, bf01]: [f64; 2], schedule: Schedule) -> Plan {
-    let (h0, h1) = (Hypothesis::point(request.aql), Hypothesis::point(request.rql));
+fn plan(required: &Requirement, [bf10, bf01]: [f64; 2], schedule: Schedule) -> Plan {
+    let (h0, h1) = (Hypothesis::point(required.aql), Hypothesis::point(required.rql));
     Plan { h0, h1, bf10, bf01, schedule }
 }
 
 /// The most failures in `n` that still favour the AQL.
-fn even_odds_limit(request: &Request, n: u64) -> Result<u64> {
-    let plan = plan(request, [2.0; 2], Looks::every(1).until(n, Closing::Undecided));
+fn even_odds_limit(required: &Requirement, n: u64) -> Result<u64> {
+    let plan = plan(required, [2.0; 2], Looks::every(1).until(n, Closing::Undecided));
     let favours_rql = |failures| Ok(plan.evidence(Counts { n, failures })?.ln_bf10() > 0.0);
-    Ok(least(1..=n, (request.aql * n as f64) as u64, favours_rql)?.unwrap_or(n) - 1)
+    Ok(least(1..=n, (required.aql * n as f64) as u64, favours_rql)?.unwrap_or(n) - 1)
 }
 
 /// Widening one threshold lowers its own risk and raises the other's. So widening each in turn,
 /// just enough, climbs to the narrowest pair that holds both, or shows that there is none.
-fn narrowest(request: &Request, schedule: Schedule, step: f64) -> Result<Option<Plan>> {
-    let with = |steps: [u64; 2]| plan(request, steps.map(|k| (k as f64 * step).exp()), schedule);
+fn narrowest(required: &Requirement, schedule: Schedule, step: f64) -> Result<Option<Plan>> {
+    let with = |steps: [u64; 2]| plan(required, steps.map(|k| (k as f64 * step).exp()), schedule);
     let highest = (HIGHEST / step) as u64;
     let mut steps = [1, 1];
     let mut settled_sides = 0;
@@ -137,8 +137,8 @@ fn narrowest(request: &Request, schedule: Schedule, step: f64) -> Result<Option<
             trial[side] = k;
             let lattice = Lattice::new(&Boundaries::of(&with(trial))?);
             Ok(match side {
-                0 => lattice.at(request.aql)?.for_h1 / request.alpha,
-                _ => lattice.at(request.rql)?.for_h0 / request.beta,
+                0 => lattice.at(required.aql)?.for_h1 / required.alpha,
+                _ => lattice.at(required.rql)?.for_h0 / required.beta,
             }
             .ln())
         };

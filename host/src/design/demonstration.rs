@@ -5,7 +5,7 @@ use deciban::sequential::{Closing, Plan, Schedule};
 use deciban::{Binomial, Classical};
 
 use super::acceptance::without_thresholds;
-use super::{Looks, MAX_N, Request, complement};
+use super::{Looks, MAX_N, Requirement, complement};
 
 /// The exact figures take half a second here, and time grows faster than the count.
 const MOST_ALLOWED: u64 = 5000;
@@ -21,7 +21,7 @@ pub struct Demonstration {
 
 impl Demonstration {
     /// What `plan` demonstrates, if it is exactly the demonstration for its RQL and risks.
-    pub fn recognise(stated: &Request, plan: &Plan) -> Option<Self> {
+    pub fn recognise(stated: &Requirement, plan: &Plan) -> Option<Self> {
         let Schedule { min_n, batch, closing, .. } = plan.schedule;
         let Closing::AcceptUpTo(allowed) = closing else { return None };
         let (risks, looks) = ([stated.alpha, stated.beta], Looks { min_n, batch });
@@ -38,24 +38,24 @@ impl Demonstration {
 
 /// The shortest test with `allowed` failures that passes a product at `limit` with at most `beta`.
 ///
-/// The request names no good rate, so its AQL is the rate that fails the test with `alpha`.
+/// No good rate is given, so the AQL is the rate that fails the test with `alpha`.
 pub fn demonstration(
     limit: f64,
     [alpha, beta]: [f64; 2],
     allowed: u64,
     looks: Looks,
-) -> Result<(Request, Plan)> {
+) -> Result<(Requirement, Plan)> {
     ensure!(0.0 < limit && limit < 1.0, "the rate to demonstrate must be above 0 and below 100%");
     ensure!(allowed <= MOST_ALLOWED, "`allow` must be at most {MOST_ALLOWED}");
-    let request = Request { aql: 0.0, rql: limit, alpha, beta };
-    request.check()?;
-    let fixed = request.shortest_fixed(allowed, looks)?;
+    let required = Requirement { aql: 0.0, rql: limit, alpha, beta };
+    required.check()?;
+    let fixed = required.shortest_fixed(allowed, looks)?;
     let n = fixed.with_context(|| format!("that takes more than {:e} samples", MAX_N as f64))?.n;
     // The lower end of a Clopper-Pearson interval is the rate whose upper tail is alpha.
     let level = (1.0 - 2.0 * alpha).max(f64::EPSILON);
     let good = Binomial::new(allowed + 1, n)?.confidence_interval(level)?.lower;
-    let request = Request { aql: round_down(good.min(limit))?, ..request };
-    Ok((request, without_thresholds(&request, looks.until(n, Closing::AcceptUpTo(allowed)))))
+    let required = Requirement { aql: round_down(good.min(limit))?, ..required };
+    Ok((required, without_thresholds(&required, looks.until(n, Closing::AcceptUpTo(allowed)))))
 }
 
 /// To three digits, and strictly below `rate`.

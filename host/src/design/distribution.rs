@@ -68,6 +68,25 @@ impl Distribution {
         Self { start, weights }
     }
 
+    /// One step of the walk over the lattice: adds a batch, and returns the tests that go on.
+    ///
+    /// `stops` says which stretches of the counts that can be reached stop a test, and how. Each is
+    /// handed to `stopped` with its probability.
+    pub fn next_look<End, Stops: Iterator<Item = (Range<usize>, End)>>(
+        &self,
+        batch: &Self,
+        stops: impl FnOnce(Range<usize>) -> Stops,
+        mut stopped: impl FnMut(End, f64),
+    ) -> Self {
+        let mut after = self.convolve(batch, usize::MAX);
+        for (counts, end) in stops(after.range()) {
+            stopped(end, after.remove(counts));
+        }
+        after.trim();
+        after
+    }
+
+    /// Adds the weights of `other`, count by count.
     pub fn add(&mut self, other: &Self) {
         if self.weights.is_empty() {
             self.start = other.start;
@@ -88,7 +107,7 @@ impl Distribution {
     }
 
     /// Clears the weights of `counts` and returns their total.
-    pub fn remove(&mut self, counts: Range<usize>) -> f64 {
+    fn remove(&mut self, counts: Range<usize>) -> f64 {
         let weights = self.slice(counts);
         let total = sum(weights);
         weights.fill(0.0);
@@ -111,7 +130,7 @@ impl Distribution {
     }
 }
 
-/// In eight independent parts, which the processor adds side by side.
+/// Keeps eight partial sums, so that the additions can be vectorised.
 fn sum(values: &[f64]) -> f64 {
     let (chunks, rest) = values.as_chunks::<8>();
     let parts =

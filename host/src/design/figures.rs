@@ -6,7 +6,7 @@ use deciban::sequential::{Plan, Schedule};
 use serde::Serialize;
 
 use super::acceptance::wald;
-use super::{Boundaries, FixedPlan, Lattice, Looks, Operating, Request, Risks, TableRow};
+use super::{Boundaries, FixedPlan, Lattice, Looks, Operating, Requirement, Risks, TableRow};
 use crate::analysis::Hypotheses;
 use crate::notation::write_hypothesis;
 
@@ -34,7 +34,7 @@ pub struct AcceptanceDesign {
     #[serde(skip)]
     pub boundaries: Boundaries,
     pub basis: Basis,
-    pub requested: Request,
+    pub requested: Requirement,
     /// For batches of any size, these are the figures when units come one by one.
     #[serde(flatten)]
     pub performance: Performance,
@@ -58,7 +58,7 @@ pub struct Performance {
 impl AcceptanceDesign {
     pub(super) fn of(
         basis: Basis,
-        requested: Request,
+        requested: Requirement,
         plan: Plan,
         boundaries: Boundaries,
     ) -> Result<Self> {
@@ -91,7 +91,7 @@ impl AcceptanceDesign {
 
     /// The risks that a verdict can claim: with batches of any size, only those requested.
     pub fn claimed_risks(&self) -> Risks {
-        let (Request { alpha, beta, .. }, exact) = (self.requested, self.performance.risks);
+        let (Requirement { alpha, beta, .. }, exact) = (self.requested, self.performance.risks);
         if self.basis == Basis::AnyBatch { Risks { alpha, beta, ..exact } } else { exact }
     }
 

@@ -14,7 +14,7 @@ const SMALLEST_RISK: f64 = 1e-12;
 /// Reject lots at the AQL with at most `alpha`; accept lots at the RQL with at most `beta`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Request {
+pub struct Requirement {
     pub aql: f64,
     pub rql: f64,
     pub alpha: f64,
@@ -30,7 +30,8 @@ pub struct FixedPlan {
     pub beta: f64,
 }
 
-impl Request {
+impl Requirement {
+    /// Refuses rates and risks for which no plan can be designed.
     pub fn check(&self) -> Result<()> {
         let Self { aql, rql, alpha, beta } = *self;
         ensure!(
@@ -45,10 +46,14 @@ impl Request {
                 "{name} is the risk of a wrong verdict, and can be from {SMALLEST_RISK:e} to 50%"
             );
         }
-        ensure!(alpha + beta < 1.0, "a coin holds risks of 50% each; lower one of them");
+        ensure!(
+            alpha + beta < 1.0,
+            "alpha and beta of 50% each need no test, since tossing a coin holds them; lower one of them"
+        );
         Ok(())
     }
 
+    /// The risks of testing `n` units and accepting up to `c` failures.
     pub fn fixed(&self, n: u64, c: u64) -> Result<FixedPlan> {
         let limit = Binomial::new(c.min(n), n)?;
         let (at_aql, at_rql) = (limit.tails(self.aql)?, limit.tails(self.rql)?);

@@ -14,7 +14,7 @@ use super::boundaries::{Boundaries, Zone};
 use super::distribution::Distribution;
 use super::zones::Zones;
 
-/// Fewer quiet batches than this are quicker taken one by one.
+/// A leap takes many batches in one step, while the zones do not change. It pays from this many on.
 const SHORTEST_LEAP: u64 = 4;
 
 /// What a plan does at some failure rate.
@@ -52,28 +52,29 @@ impl Lattice {
         Self { schedule: *schedule, initial, changes, rows: rows.len() }
     }
 
+    /// What the plan does at this failure rate.
     pub fn at(&self, rate: f64) -> Result<Operating> {
-        let mut flow = Flow::new(self, rate)?;
+        let mut walk = Walk::new(self, rate)?;
         let mut changes = self.changes.iter().peekable();
         let Schedule { min_n, max_n, batch, .. } = self.schedule;
         // The batches before the minimum n stop no test.
         let (mut look, last_look) = ((min_n / batch).saturating_sub(1), max_n / batch);
-        flow.alive = vec![failures_in(look * batch, rate, self.rows)?];
-        flow.outcome.mean_n = (look * batch) as f64;
-        while look < last_look && !flow.alive.is_empty() {
+        walk.alive = vec![failures_in(look * batch, rate, self.rows)?];
+        walk.totals.mean_n = (look * batch) as f64;
+        while look < last_look && !walk.alive.is_empty() {
             let next = changes.peek().map_or(last_look, |change| change.0).max(look + 1);
-            flow.pass_quiet_batches(next - look - 1)?;
+            walk.pass_unchanged_batches(next - look - 1)?;
             while let Some(&(_, row, zone)) = changes.next_if(|change| change.0 <= next) {
-                flow.zones.set(row, zone);
+                walk.zones.set(row, zone);
             }
-            flow.pass_batch();
+            walk.pass_batch();
             look = next;
         }
-        flow.outcome.credit(
+        walk.totals.credit(
             self.schedule.closing_verdict(),
-            flow.alive.iter().map(Distribution::total).sum(),
+            walk.alive.iter().map(Distribution::total).sum(),
         );
-        Ok(flow.outcome)
+        Ok(walk.totals)
     }
 }
 
@@ -98,7 +99,7 @@ fn failures_in(trials: u64, rate: f64, rows: usize) -> Result<Distribution> {
 }
 
 /// The tests at one failure rate, part of the way through.
-struct Flow {
+struct Walk {
     rate: f64,
     batch: u64,
     rows: usize,
@@ -106,18 +107,18 @@ struct Flow {
     one_batch: Distribution,
     /// The tests that are still going on, with a part for each corridor between stops.
     alive: Vec<Distribution>,
-    outcome: Operating,
+    totals: Operating,
     leaps: HashMap<(u64, usize), Leap>,
 }
 
-/// What some number of batches add to the failure count.
+/// What the batches of one leap add to the failure count.
 struct Leap {
     total: Distribution,
     /// How many of the batches start at each count.
     visits: Distribution,
 }
 
-impl Flow {
+impl Walk {
     fn new(lattice: &Lattice, rate: f64) -> Result<Self> {
         let (batch, rows) = (lattice.schedule.batch, lattice.rows);
         Ok(Self {
@@ -127,7 +128,7 @@ impl Flow {
             zones: lattice.initial.clone(),
             one_batch: failures_in(batch, rate, rows)?,
             alive: Vec::new(),
-            outcome: Operating::default(),
+            totals: Operating::default(),
             leaps: HashMap::new(),
         })
     }
@@ -152,21 +153,18 @@ impl Flow {
 
     /// Books one batch for the tests in `before`, and returns those that go on.
     fn survivors(&mut self, before: &Distribution) -> Distribution {
-        self.outcome.mean_n += self.batch as f64 * before.total();
-        let mut after = before.convolve(&self.one_batch, usize::MAX);
-        for (run, zone) in self.zones.runs(after.range()) {
-            if let Some(verdict) = zone {
-                self.outcome.credit(verdict, after.remove(run));
-            }
-        }
-        after.trim();
-        after
+        self.totals.mean_n += self.batch as f64 * before.total();
+        let stops = |counts| self.zones.runs(counts).filter_map(|(run, zone)| Some((run, zone?)));
+        before
+            .next_look(&self.one_batch, stops, |verdict, share| self.totals.credit(verdict, share))
     }
 
     /// Passes batches at whose ends the zones are as they are now.
-    fn pass_quiet_batches(&mut self, mut batches: u64) -> Result<()> {
+    fn pass_unchanged_batches(&mut self, mut batches: u64) -> Result<()> {
         while batches > 0 && !self.alive.is_empty() {
-            if batches >= SHORTEST_LEAP && self.alive.iter().all(|part| self.is_sealed(part)) {
+            if batches >= SHORTEST_LEAP
+                && self.alive.iter().all(|part| self.stays_in_corridor(part))
+            {
                 return self.leap(batches);
             }
             self.pass_batch();
@@ -176,7 +174,7 @@ impl Flow {
     }
 
     /// Whether `part` lies in one corridor, from which no batch can jump into another.
-    fn is_sealed(&self, part: &Distribution) -> bool {
+    fn stays_in_corridor(&self, part: &Distribution) -> bool {
         let (rows, reach) = (part.range(), self.one_batch.range().end - 1);
         let end = self.zones.run_at(rows.start).end;
         let mut runs = self.zones.runs(rows.start..end.saturating_add(reach));
@@ -194,7 +192,8 @@ impl Flow {
             }
             let Leap { total, visits } = &self.leaps[&key];
             let mut after = start.convolve(total, end);
-            // Those that go on after each visit are the later visits, so only the stops count.
+            // This books the samples and the stops of every batch in the leap. The tests that go on
+            // are already in `after`.
             self.survivors(&start.convolve(visits, end));
             after.trim();
             self.alive.extend(Some(after).filter(|after| !after.range().is_empty()));

@@ -5,7 +5,7 @@ use deciban::sequential::{Closing, Plan, Schedule, Verdict};
 
 use super::acceptance::without_thresholds;
 use super::boundaries::Row;
-use super::{Boundaries, Looks, MAX_N, Request, TableRow};
+use super::{Boundaries, Looks, MAX_N, Requirement, TableRow};
 
 /// A board cannot compute missing rows, so the whole table must fit.
 const MOST_ROWS: u64 = 1000;
@@ -21,13 +21,17 @@ pub struct Stage {
 }
 
 /// The plan that goes with `table`. Its hypotheses give the evidence, and decide nothing.
-pub fn mandated(request: &Request, table: &[TableRow], looks: Looks) -> Result<(Plan, Boundaries)> {
+pub fn mandated(
+    required: &Requirement,
+    table: &[TableRow],
+    looks: Looks,
+) -> Result<(Plan, Boundaries)> {
     let entries = table.iter().flat_map(|row| [row.accept_from, row.reject_until]).flatten();
     let max_n = entries.max().context("the table has no sample sizes")?;
     ensure!(max_n <= MAX_N, "the table's sample sizes must be at most {MAX_N}");
     let most = table.len().checked_sub(2).context("the table needs at least two rows")? as u64;
     ensure!(most < max_n, "the table accepts {most} failures in {max_n} units");
-    let plan = without_thresholds(request, looks.until(max_n, Closing::AcceptUpTo(most)));
+    let plan = without_thresholds(required, looks.until(max_n, Closing::AcceptUpTo(most)));
     plan.check().with_context(|| format!("the table ends at n = {max_n}"))?;
     Ok((plan, Boundaries::from_table(plan.schedule, table)?))
 }

@@ -23,7 +23,7 @@ pub use demonstration::Demonstration;
 use demonstration::demonstration;
 pub use distribution::Distribution;
 pub use figures::{AcceptanceDesign, Basis, EvidenceDesign, Performance};
-pub use fixed::{FixedPlan, Request};
+pub use fixed::{FixedPlan, Requirement};
 pub use lattice::{Lattice, Operating};
 pub use looks::Looks;
 pub use mandated::{Stage, mandated, table_of_stages};

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::acceptance::{any_batch, wald};
 use super::{
-    AcceptanceDesign, Basis, Boundaries, EvidenceDesign, Looks, MAX_N, Request, Stage, TableRow,
-    calibrate, demonstration, mandated, table_of_stages,
+    AcceptanceDesign, Basis, Boundaries, EvidenceDesign, Looks, MAX_N, Requirement, Stage,
+    TableRow, calibrate, demonstration, mandated, table_of_stages,
 };
 use crate::analysis::Side;
 
@@ -180,7 +180,7 @@ impl PlanRequest {
             return derived(Basis::Demonstration, stated, plan);
         }
         let (aql, rql) = self.aql.zip(self.rql).context("give both `aql` and `rql`")?;
-        let stated = Request { aql, rql, alpha, beta: self.beta.unwrap_or(DEFAULT_BETA) };
+        let stated = Requirement { aql, rql, alpha, beta: self.beta.unwrap_or(DEFAULT_BETA) };
         stated.check()?;
         let staged = self.stages.as_deref().map(table_of_stages).transpose()?;
         if let Some(table) = self.table.as_ref().or(staged.as_ref()) {

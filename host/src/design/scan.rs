@@ -10,14 +10,15 @@ use deciban::{Binomial, Error, Evidence, Hypothesis, bayes_factor};
 
 use super::boundaries::{Row, Zone};
 
-/// Allowed for as the relative error of each logarithm.
+/// The relative rounding error that each logarithm may have.
 const NOISE: f64 = 1e-12;
 
 #[derive(Clone, Copy)]
-struct Sample {
+struct Probe {
     n: u64,
     zone: Zone,
-    /// Under H0 and H1, less one straight line, which changes neither convexity nor their gap.
+    /// The log marginal likelihoods under H0 and H1. The same linear function of n has been taken
+    /// from both, which keeps them convex and their difference as it is.
     ln_marginals: [f64; 2],
 }
 
@@ -29,32 +30,29 @@ pub fn scan_row(plan: &Plan, failures: u64, guesses: &[u64]) -> Result<Row> {
         around_guesses.chain([failures, max_n]).map(|n| n.clamp(failures, max_n)).collect();
     seeds.sort_unstable();
     seeds.dedup();
-    let sample = |n| {
-        sample(plan, failures, n).with_context(|| format!("at {failures} failures in {n} samples"))
+    let probe = |n| {
+        probe(plan, failures, n).with_context(|| format!("at {failures} failures in {n} samples"))
     };
-    let mut samples = seeds.into_iter().map(sample).collect::<Result<Vec<_>>>()?;
+    let mut probes = seeds.into_iter().map(probe).collect::<Result<Vec<_>>>()?;
     let mut index = 0;
-    while let Some(&[left, right]) = samples.get(index..index + 2) {
-        let before = index.checked_sub(1).map(|index| samples[index]);
-        let stretch = Stretch { before, left, right, after: samples.get(index + 2).copied() };
+    while let Some(&[left, right]) = probes.get(index..index + 2) {
+        let before = index.checked_sub(1).map(|index| probes[index]);
+        let stretch = Stretch { before, left, right, after: probes.get(index + 2).copied() };
         if stretch.is_settled(plan) {
             index += 1;
         } else {
-            samples.insert(index + 1, sample(stretch.split())?);
+            probes.insert(index + 1, probe(stretch.split())?);
         }
     }
-    let changes = samples.windows(2).filter(|pair| pair[0].zone != pair[1].zone);
-    Ok(Row {
-        first: samples[0].zone,
-        cuts: changes.map(|pair| (pair[1].n, pair[1].zone)).collect(),
-    })
+    let changes = probes.windows(2).filter(|pair| pair[0].zone != pair[1].zone);
+    Ok(Row { first: probes[0].zone, cuts: changes.map(|pair| (pair[1].n, pair[1].zone)).collect() })
 }
 
-fn sample(plan: &Plan, failures: u64, n: u64) -> Result<Sample, Error> {
+fn probe(plan: &Plan, failures: u64, n: u64) -> Result<Probe, Error> {
     let data = Binomial::new(failures, n)?;
     let evidence = match bayes_factor(&data, &plan.h0, &plan.h1) {
         Err(Error::ImpossibleData) => {
-            return Ok(Sample { n, zone: Some(Verdict::Fault), ln_marginals: [f64::NAN; 2] });
+            return Ok(Probe { n, zone: Some(Verdict::Fault), ln_marginals: [f64::NAN; 2] });
         }
         other => other?,
     };
@@ -67,21 +65,21 @@ fn sample(plan: &Plan, failures: u64, n: u64) -> Result<Sample, Error> {
         }
     };
     let ln_marginals = [under_h0, under_h0 + evidence.ln_bf10()];
-    Ok(Sample { n, zone: plan.judge(evidence), ln_marginals })
+    Ok(Probe { n, zone: plan.judge(evidence), ln_marginals })
 }
 
-/// The n between two samples, and the samples next to those.
+/// The n between two probes, and the probes next to those.
 struct Stretch {
-    before: Option<Sample>,
-    left: Sample,
-    right: Sample,
-    after: Option<Sample>,
+    before: Option<Probe>,
+    left: Probe,
+    right: Probe,
+    after: Option<Probe>,
 }
 
 impl Stretch {
     fn is_settled(&self, plan: &Plan) -> bool {
         let Self { left, right, .. } = self;
-        let ln_bf10 = |sample: &Sample| sample.ln_marginals[1] - sample.ln_marginals[0];
+        let ln_bf10 = |probe: &Probe| probe.ln_marginals[1] - probe.ln_marginals[0];
         let stays_in_zone = |hypothesis: usize, direction: f64| {
             let (place, sag) = self.deepest_sag(hypothesis);
             let bound = ln_bf10(left) + place * (ln_bf10(right) - ln_bf10(left)) + direction * sag;
@@ -97,7 +95,7 @@ impl Stretch {
     fn deepest_sag(&self, hypothesis: usize) -> (f64, f64) {
         let length = (self.right.n - self.left.n) as f64;
         // A chord's rise over `length`, and how far rounding may have moved it.
-        let chord = |from: Sample, to: Sample| {
+        let chord = |from: Probe, to: Probe| {
             let (start, end) = (from.ln_marginals[hypothesis], to.ln_marginals[hypothesis]);
             let scale = length / (to.n - from.n) as f64;
             ((end - start) * scale, NOISE * (start.abs() + end.abs()) * scale)
@@ -116,7 +114,8 @@ impl Stretch {
         }
     }
 
-    /// A short neighbour marks a cut or a near miss, so the next sample goes close to it.
+    /// Where to evaluate next: close to a short neighbouring stretch, since a zone changes or nearly
+    /// changes there, and otherwise in the middle.
     fn split(&self) -> u64 {
         let (left, right) = (self.left.n, self.right.n);
         let from_left = self.before.map_or(u64::MAX, |before| 3 * (left - before.n));

@@ -35,13 +35,14 @@ impl Link {
         boundaries: &Boundaries,
         order: &NewRun,
     ) -> Result<Run> {
+        // A plan that does not fit is refused before any run is given up for it.
+        let (chart, mut bytes) = (compile(boundaries, self.capacity()?)?, Vec::new());
         let last = self.status()?.run;
         if let Some(open) = last.as_ref().filter(|run| run.is_open()) {
             self.make_way(open, order)?;
         }
         let (plan, max_invalid) = (file.plan, file.max_invalid);
         let setup = Setup { hash: file.hash()?, plan, max_invalid, limits: order.limits };
-        let (chart, mut bytes) = (compile(boundaries, self.capacity()?)?, Vec::new());
         let image = encode_image(setup, &chart, |part| bytes.extend_from_slice(part));
         let start = Command::Start(Start {
             run: last.map_or(0, |run| run.number).wrapping_add(1),

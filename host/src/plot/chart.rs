@@ -24,8 +24,8 @@ struct Span {
     verdict: Verdict,
 }
 
-/// Spans of successive rows that make one region, as its two edges from the bottom up.
-struct Zone {
+/// Spans of successive rows that make one region, as its two sides from the bottom up.
+struct Region {
     top: Span,
     left: Vec<Point>,
     right: Vec<Point>,
@@ -68,7 +68,7 @@ pub fn figure(
         PAPER,
         rectangle((0.0, 0.0), (last_n as f64, highest as f64)),
     );
-    zones(&rows, height, last_n).into_iter().for_each(|zone| zone.draw(&mut panel, last_n));
+    regions(&rows, height, last_n).into_iter().for_each(|region| region.draw(&mut panel, last_n));
     panel.add_upright(&format!("maximum n, {max_n}"), max_n as f64);
     let points = path.iter().map(|at| (at.n as f64, at.failures as f64));
     panel.add("this run", Style::Bold, INK, points.clone());
@@ -98,32 +98,32 @@ fn evidence_spans(schedule: Schedule, failures: u64, row: &Row) -> Vec<Span> {
 }
 
 /// The last row stands for all above it.
-fn zones(rows: &[Vec<Span>], height: u64, last_n: u64) -> Vec<Zone> {
-    let (mut zones, stride) = (Vec::<Zone>::new(), height.div_ceil(MAX_ROWS));
+fn regions(rows: &[Vec<Span>], height: u64, last_n: u64) -> Vec<Region> {
+    let (mut regions, stride) = (Vec::<Region>::new(), height.div_ceil(MAX_ROWS));
     for failures in (0..height).step_by(stride as usize) {
         let [bottom, top] = [failures, failures + stride].map(|row| row as f64 - 0.5);
         let row = &rows[(failures as usize).min(rows.len() - 1)];
         for &span in row.iter().filter(|span| span.from <= last_n) {
-            let carries = |zone: &Zone| {
-                let below = zone.top;
+            let continues = |region: &Region| {
+                let below = region.top;
                 let touches = below.from <= span.end.saturating_add(stride)
                     && span.from <= below.end.saturating_add(stride);
-                below.verdict == span.verdict && zone.height() == bottom && touches
+                below.verdict == span.verdict && region.height() == bottom && touches
             };
-            let index = zones.iter().position(carries).unwrap_or_else(|| {
-                zones.push(Zone { top: span, left: Vec::new(), right: Vec::new() });
-                zones.len() - 1
+            let index = regions.iter().position(continues).unwrap_or_else(|| {
+                regions.push(Region { top: span, left: Vec::new(), right: Vec::new() });
+                regions.len() - 1
             });
-            let edge = |n: u64| [(n as f64 - 0.5, bottom), (n as f64 - 0.5, top)];
-            zones[index].top = span;
-            zones[index].left.extend(edge(span.from));
-            zones[index].right.extend(edge(span.end));
+            let side = |n: u64| [(n as f64 - 0.5, bottom), (n as f64 - 0.5, top)];
+            regions[index].top = span;
+            regions[index].left.extend(side(span.from));
+            regions[index].right.extend(side(span.end));
         }
     }
-    zones
+    regions
 }
 
-impl Zone {
+impl Region {
     fn height(&self) -> f64 {
         self.left.last().map_or(0.0, |corner| corner.1)
     }
@@ -137,7 +137,7 @@ impl Zone {
             Verdict::Undecided | Verdict::Fault => ("fault", PALE_GREY, INK),
         };
         let last_n = last_n as f64;
-        // The zone is named beside each stretch of it that meets the right edge.
+        // The region is named beside each stretch of it that meets the right edge.
         let rows: Vec<_> = self
             .left
             .iter()

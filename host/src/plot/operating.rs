@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::axis::{covering, spread};
 use super::{Axis, BLUE, Figure, GREY, INK, ORANGE, Panel, Point, Style};
-use crate::design::{FixedPlan, Lattice, Operating, Request};
+use crate::design::{FixedPlan, Lattice, Operating, Requirement};
 use crate::format::stated_rate;
 
 const RATES: u32 = 80;
@@ -23,11 +23,11 @@ struct Sweep {
 
 pub fn acceptance(
     lattice: &Lattice,
-    request: Request,
+    required: Requirement,
     fixed: FixedPlan,
     notes: Vec<String>,
 ) -> Result<Figure> {
-    let Request { aql, rql, .. } = request;
+    let Requirement { aql, rql, .. } = required;
     let sweep = Sweep::new(lattice, covering([aql, rql], 0.6))?;
     let [mut chance, mut size] = sweep.panels("Chance of accepting", "this plan", fixed.n as f64);
     let (limit, name) =

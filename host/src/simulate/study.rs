@@ -1,5 +1,7 @@
 //! How a study is run and judged, and the totals over its outcomes.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use deciban::{Error, Evidence, Favoured};
 use indicatif::ProgressBar;
@@ -53,7 +55,7 @@ impl Study {
     }
 
     pub fn verdict(&self, evidence: Evidence) -> Option<Favoured> {
-        crate::analysis::threshold_reached(evidence, self.bf10, self.bf01)
+        evidence.beyond(self.bf10, self.bf01)
     }
 
     /// The n of the look that follows the one at `n`.
@@ -129,20 +131,24 @@ impl Study {
         while n < max_n && !going_on.range().is_empty() {
             let trials = self.next_look(n, max_n) - n;
             let batch = Distribution::binomial(trials, rate, usize::MAX)?;
-            (going_on, n) = (going_on.convolve(&batch, usize::MAX), n + trials);
-            for count in going_on.range() {
-                let evidence =
-                    self.weigh(&Test::Binomial { rate }.data(count as f64, n)?.into())?;
-                let verdict = self.verdict(evidence);
-                if n == max_n || verdict.is_some() {
-                    let probability = going_on.remove(count..count + 1);
-                    if probability > 0.0 {
-                        totals.count(verdict, n, probability);
-                        ends.push((evidence, probability));
-                    }
+            n += trials;
+            let weigh = |count| {
+                anyhow::Ok(self.weigh(&Test::Binomial { rate }.data(count as f64, n)?.into())?)
+            };
+            let ends_study = |&evidence: &Evidence| n == max_n || self.verdict(evidence).is_some();
+            let stops = |counts: Range<usize>| {
+                let weighed = counts.map(|count| (count..count + 1, weigh(count)));
+                weighed.filter(|(_, evidence)| evidence.as_ref().map_or(true, ends_study))
+            };
+            let mut stopped = Vec::new();
+            going_on = going_on.next_look(&batch, stops, |end, share| stopped.push((end, share)));
+            for (evidence, probability) in stopped {
+                let evidence = evidence?;
+                if probability > 0.0 {
+                    totals.count(self.verdict(evidence), n, probability);
+                    ends.push((evidence, probability));
                 }
             }
-            going_on.trim();
             advance(trials as f64 / max_n as f64);
         }
         totals.rank(ends.into_iter());

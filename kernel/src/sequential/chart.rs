@@ -50,7 +50,8 @@ impl Edge {
     /// The most edges that a chart may have.
     pub const MOST: usize = u16::MAX as usize;
 
-    /// Single results enter a strip at its first row, where a Cortex-M0 is spared the product.
+    /// Its position `rows_on` rows into its strip. Single results always enter a strip at its first
+    /// row, so that case skips the 64-bit multiplication, which is slow on a Cortex-M0.
     #[inline(always)]
     pub(super) fn position(&self, rows_on: u64) -> i64 {
         #[cold]
@@ -157,8 +158,14 @@ impl<E: Edges> Rule for Chart<E> {
     /// Where thresholds alone decide, the edges are their straight lines and hold at any counts.
     #[inline]
     fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
+        // Out of line, so that single results do not pay for its stack.
+        #[cold]
+        #[inline(never)]
+        fn extend(chart: &Chart<impl Edges>, n: u64, failures: u64) -> Option<Verdict> {
+            chart.chart().zone(&mut Strip::default(), Counts { n, failures })
+        }
         match self.schedule.closing {
-            Closing::ThresholdsOnly => self.chart().zone(&mut Strip::default(), counts),
+            Closing::ThresholdsOnly => extend(self, counts.n, counts.failures),
             _ => Some(Verdict::Fault),
         }
     }

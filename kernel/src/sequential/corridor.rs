@@ -133,7 +133,7 @@ impl Corridor {
 
     /// Counts any result of a test that goes on, and says if it leaves the corridor.
     #[inline(always)]
-    pub fn advance(&mut self, outcome: Outcome, unit: i64) -> Result<(), Exit> {
+    pub fn advance(&mut self, outcome: Outcome, unit: i64, may_cross: bool) -> Result<(), Exit> {
         self.samples_left = self.samples_left.wrapping_sub(1);
         match outcome {
             Outcome::Pass => self.room = self.room.wrapping_sub(unit),
@@ -144,6 +144,10 @@ impl Corridor {
                 }
                 self.room = self.room.wrapping_add(self.room_per_failure);
                 self.width = self.width.wrapping_add(self.width_per_failure);
+                // The floor can rise above the ceiling, in a row in which no test goes on.
+                if may_cross && self.width < 0 {
+                    return Err(None);
+                }
             }
         }
         // One unsigned comparison tests both `room < 0` and `room >= width`.

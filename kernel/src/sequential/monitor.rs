@@ -124,7 +124,8 @@ impl<R: Rule> Monitor<R> {
         if self.corridor.has_stopped() {
             return self.verdict();
         }
-        let Some(verdict) = self.corridor.advance(outcome, self.rule.chart().unit).err()? else {
+        let (unit, may_cross) = (self.rule.chart().unit, self.rule.edges_may_cross());
+        let Some(verdict) = self.corridor.advance(outcome, unit, may_cross).err()? else {
             return self.look_up();
         };
         self.corridor.stop(verdict);

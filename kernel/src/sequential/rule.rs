@@ -20,6 +20,13 @@ pub trait Rule {
 
     /// The decision for counts that the chart does not cover.
     fn decide_off_chart(&self, counts: Counts) -> Option<Verdict>;
+
+    /// False if the compiler can know that no two edges cross, which saves a check per failure.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn edges_may_cross(&self) -> bool {
+        true
+    }
 }
 
 impl Rule for Plan {
@@ -82,6 +89,12 @@ impl<F: Fn() -> &'static Chart> Rule for Constant<F> {
     fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
         self.0().decide_off_chart(counts)
     }
+
+    /// Only the chart of an acceptance plan has empty zones.
+    #[inline(always)]
+    fn edges_may_cross(&self) -> bool {
+        self.0().schedule.closing != Closing::Undecided
+    }
 }
 
 /// A plan with its chart, or as many rows of it as there is room for.
@@ -122,7 +135,7 @@ impl<E: Edges> ChartedPlan<E> {
         let Self { plan, chart } = self;
         let last_row = match plan.schedule.closing {
             // The thresholds of a mandated table are infinite: only its chart knows the decisions.
-            Closing::AcceptUpTo(most) if plan.bf10.min(plan.bf01) == f64::INFINITY => {
+            Closing::AcceptUpTo(most) if plan.bf10.is_infinite() && plan.bf01.is_infinite() => {
                 return chart.rows > most;
             }
             Closing::AcceptUpTo(most) => most,
@@ -137,19 +150,25 @@ impl<E: Edges> ChartedPlan<E> {
         rows.into_iter().all(|failures| failures >= chart.rows || self.agrees_in_row(failures))
     }
 
-    /// Compares the decisions on both sides of each edge, or at the end of the row that it misses.
+    /// Compares the decisions at the maximum n, and on both sides of each edge.
     #[inline(never)]
     fn agrees_in_row(&self, failures: u64) -> bool {
         let (chart, mut strip) = (self.chart.chart(), Strip::default());
         strip.reach(chart.edges, failures);
-        strip.edges(chart.edges).all(|edge| {
-            let position = edge.position(failures.wrapping_sub(edge.row.into())).max(1) as u64;
-            let before = (position - 1).checked_div(chart.unit as u64).unwrap_or(0);
-            [before, before + 1].into_iter().all(|n| {
-                let counts = Counts { n: n.min(chart.schedule.max_n).max(failures), failures };
-                counts.n > chart.schedule.max_n
-                    || chart.zone(&mut strip, counts) == self.plan.decide(counts)
+        self.agrees_at(strip, chart.schedule.max_n, failures)
+            && strip.edges(chart.edges).all(|edge| {
+                let position = edge.position(failures.wrapping_sub(edge.row.into())).max(1) as u64;
+                let before = (position - 1).checked_div(chart.unit as u64).unwrap_or(0);
+                self.agrees_at(strip, before, failures)
+                    && self.agrees_at(strip, before + 1, failures)
             })
-        })
+    }
+
+    /// Counts that no test can reach agree.
+    #[inline(never)]
+    fn agrees_at(&self, mut strip: Strip, n: u64, failures: u64) -> bool {
+        let counts = Counts { n, failures };
+        !(failures..=self.plan.schedule.max_n).contains(&n)
+            || self.chart.chart().zone(&mut strip, counts) == self.plan.decide(counts)
     }
 }

@@ -2,7 +2,7 @@
 
 use deciban::sequential::Plan;
 
-use crate::design::{AcceptanceDesign, Basis, FixedPlan, Request, Risks, TableRow, complement};
+use crate::design::{AcceptanceDesign, Basis, FixedPlan, Requirement, Risks, TableRow, complement};
 use crate::format::{columns, counted, looks, mean_n, row, significant, stated_rate};
 
 /// A longer table is shown by its two ends.
@@ -25,7 +25,7 @@ pub fn warning(design: &AcceptanceDesign) -> Option<String> {
 }
 
 pub fn heading(design: &AcceptanceDesign) -> String {
-    let Request { aql, rql, alpha, beta } = design.requested;
+    let Requirement { aql, rql, alpha, beta } = design.requested;
     let [confidence, power] = [beta, alpha].map(complement).map(stated_rate);
     let [aql, rql, alpha, beta] = [aql, rql, alpha, beta].map(stated_rate);
     let (looks, max_n) = (looks(&design.plan.schedule), design.max_n);
