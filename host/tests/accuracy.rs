@@ -9,8 +9,8 @@ use common::{Folder, build, checkout, reference};
 use deciban::special::{ln_beta, ln_gamma, ln_incomplete_beta};
 use deciban::{Binomial, Correlation, Hypothesis, Tail};
 use deciban_benchmarks::Case;
-use deciban_cli::analysis::Data;
-use deciban_cli::notation::hypothesis;
+use deciban_host::analysis::Data;
+use deciban_host::notation::hypothesis;
 
 const TABLES: [&str; 6] = [
     "bayes_factors.csv",

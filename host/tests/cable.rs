@@ -13,7 +13,7 @@ use std::{fs, thread};
 
 use common::{Folder, MICROBIT, ONE_IN_FIVE, stop};
 use deciban::sequential::Outcome;
-use deciban_cli::device::Qemu;
+use deciban_host::device::Qemu;
 use deciban_station::Entry;
 use serialport::{SerialPort, TTYPort};
 
@@ -68,5 +68,5 @@ fn a_cable_pulled_and_put_back_loses_nothing() {
     let output = plugged_in(&board, &device, || host.wait_with_output().unwrap());
     let live = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((stop(&live), &live), (("reject", 11, 2), &folder.json("replay saved")));
-    assert!(folder.read("saved").contains(r#"{"passes":7,"then":"fail"}"#));
+    assert!(folder.read("saved").contains(r#"{"passes":7,"then":"fail","#));
 }

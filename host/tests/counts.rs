@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, HashSet};
 use common::{Folder, MICROBIT, seeded, stop, uniform};
 use deciban::Error;
 use deciban::sequential::{ChartedPlan, Counts, Monitor, Outcome, Plan, Rule, Verdict};
-use deciban_cli::design::{Batch, Design, PlanRequest, Stage, TableRow, compile};
+use deciban_host::design::{Batch, Design, GivenTable, PlanRequest, Stage, TableRow, compile};
 use proptest::prelude::*;
 
 type Decisions = HashSet<Option<Verdict>>;
@@ -129,7 +129,7 @@ proptest! {
         let reject_until = Some(50u64.next_multiple_of(batch));
         table.push(TableRow { failures: rows.len() as u64, accept_from: None, reject_until });
         let (batch, min_n) = (Batch::Of(batch), unseen * batch);
-        let request = PlanRequest { table: Some(table), batch, min_n, ..stated(0.05, 0.3) };
+        let request = PlanRequest { table: Some(GivenTable::Rows(table)), batch, min_n, ..stated(0.05, 0.3) };
         let design = request.design().unwrap();
         check_rows(&design, compile(design.boundaries(), usize::MAX).unwrap(), false, seed.into());
     }

@@ -7,10 +7,10 @@ use std::sync::LazyLock;
 
 use common::{Folder, ONE_IN_FIVE, seeded, uniform};
 use deciban::sequential::Verdict;
-use deciban_cli::input::{Criterion, Input, ReadError};
-use deciban_cli::inspection::RunSummary;
-use deciban_cli::plan_file::PlanFile;
-use deciban_cli::session::{RunRequest, run_file, run_stream};
+use deciban_host::input::{Criterion, Input, ReadError};
+use deciban_host::inspection::RunSummary;
+use deciban_host::plan_file::PlanFile;
+use deciban_host::session::{RunRequest, run_file, run_stream};
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 

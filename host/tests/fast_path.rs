@@ -11,8 +11,10 @@ use deciban::sequential::{
     Chart, ChartedPlan, Closing, Counts, Monitor, Outcome, Plan, Rule, Schedule, SequentialTest,
     Verdict,
 };
-use deciban_cli::design::{Boundaries, Looks, Requirement, TableRow, calibrate, compile, mandated};
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::design::{
+    Boundaries, Looks, Requirement, TableRow, calibrate, compile, mandated,
+};
+use deciban_host::plan_file::PlanFile;
 use proptest::prelude::*;
 
 fn hypothesis() -> impl Strategy<Value = Hypothesis> {

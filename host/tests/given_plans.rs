@@ -3,8 +3,8 @@
 mod common;
 
 use common::{Folder, ONE_IN_FIVE, stop};
-use deciban_cli::design::Demonstration;
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::design::Demonstration;
+use deciban_host::plan_file::PlanFile;
 use serde_json::Value;
 
 fn exactly(failures: u64, n: u64, rate: f64) -> f64 {

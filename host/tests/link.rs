@@ -10,9 +10,9 @@ use std::rc::Rc;
 
 use common::{Folder, uniform};
 use deciban::sequential::{Counts, Outcome, Verdict};
-use deciban_cli::device::{Feeder, Follower, Link, NewRun};
-use deciban_cli::inspection::{Inspection, replay};
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::device::{Feeder, Follower, Link, NewRun};
+use deciban_host::inspection::{Inspection, Particulars, Recorder, Sink, replay};
+use deciban_host::plan_file::PlanFile;
 use deciban_station::sensor::{Kind, Reading, Sensor};
 use deciban_station::wire::Server;
 use deciban_station::{Ending, Entry, Run, Source, Station};
@@ -167,7 +167,9 @@ fn a_host_that_was_away_gets_a_record_that_replays() {
         let plan = "--aql 1% --rql 5% --min-n 2000 --max-invalid 9";
         let (bench, mut link, mut run, file) = started(plan, Source::Sensor, 0.003, 0.0);
         let (folder, mut follower) = (Folder::new(), Follower::new(&run));
-        let mut inspection = Inspection::new(file, None, Some(&folder.path("record"))).unwrap();
+        let recorder = Recorder::create(&folder.path("record"), &file, &Particulars::default());
+        let mut inspection = Inspection::new(file, Particulars::default()).unwrap();
+        inspection.redirect(Sink::Record(recorder.unwrap().into())).unwrap();
         for position in 1..=2100 {
             let outcome = if position % 70 == 0 { Outcome::Fail } else { Outcome::Pass };
             let reading = if position == 99 { Reading::Invalid } else { Reading::Result(outcome) };

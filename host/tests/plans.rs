@@ -5,10 +5,10 @@ mod common;
 use common::{Folder, ONE_IN_FIVE, assert_digits, checkout, seeded};
 use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule, Verdict};
-use deciban_cli::design::{
+use deciban_host::design::{
     Batch, Boundaries, Lattice, Looks, PlanRequest, Requirement, TableRow, calibrate,
 };
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::plan_file::PlanFile;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -57,7 +57,7 @@ fn by_table(table: &[TableRow]) -> impl Fn(Counts) -> Option<Verdict> {
 }
 
 #[track_caller]
-fn assert_close(found: deciban_cli::design::Operating, expected: [f64; 3], tolerance: f64) {
+fn assert_close(found: deciban_host::design::Operating, expected: [f64; 3], tolerance: f64) {
     for (found, expected) in [found.for_h0, found.for_h1, found.mean_n].into_iter().zip(expected) {
         assert!(
             (found - expected).abs() <= tolerance * expected.max(1.0),

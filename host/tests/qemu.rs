@@ -8,8 +8,8 @@ use std::process::{Child, Command, Stdio};
 
 use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, random_log, stop};
 use deciban::sequential::{Outcome, Verdict};
-use deciban_cli::device::{Feeder, Link, NewRun, Qemu};
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::device::{Feeder, Link, NewRun, Qemu};
+use deciban_host::plan_file::PlanFile;
 use deciban_station::{Entry, Source};
 use serde_json::json;
 

@@ -4,9 +4,9 @@ mod common;
 
 use common::{Folder, ONE_IN_FIVE, checkout, random_log, stop, uniform};
 use deciban::sequential::{Counts, Monitor, Outcome};
-use deciban_cli::design::compile;
-use deciban_cli::inspection::{Drift, FALSE_ALARMS, LEVEL, Path, RunSummary, replay, upper_bound};
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::design::compile;
+use deciban_host::inspection::{Drift, FALSE_ALARMS, LEVEL, Path, RunSummary, replay, upper_bound};
+use deciban_host::plan_file::PlanFile;
 
 /// The worst stopping rule quits as soon as the bound is wrong. This follows all its paths.
 #[test]

@@ -13,8 +13,8 @@ use std::time::Duration;
 
 use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, checkout, uniform};
 use deciban::sequential::{Outcome, Verdict};
-use deciban_cli::device::{Feeder, Link, NewRun, Qemu};
-use deciban_cli::plan_file::PlanFile;
+use deciban_host::device::{Feeder, Link, NewRun, Qemu};
+use deciban_host::plan_file::PlanFile;
 use deciban_station::wire::Records;
 use deciban_station::{Entry, Run, Source};
 

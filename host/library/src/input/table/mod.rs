@@ -1,0 +1,238 @@
+//! The rows of data in an input, with an account of all its other lines.
+
+mod aside;
+mod summary;
+mod width;
+
+use self::aside::Surroundings;
+use self::width::Widths;
+use super::cell::PhysicalUnit;
+use super::layout::Layout;
+use super::layout::likeness::{has_digit, is_remark};
+use super::source::Source;
+use super::{
+    Account, Aside, Cause, Filter, Holds, Input, Numbers, ReadError, Result, Row, Selection,
+    UnitKey, Used, Wanted,
+};
+
+pub struct Table {
+    name: String,
+    source: Source,
+    pub(super) wanted: Wanted,
+    pub(super) layout: Layout,
+    /// Their columns are the last of the layout's labels.
+    filters: Vec<Filter>,
+    /// Whether a row labelled like a summary is data all the same.
+    counts_every_line: bool,
+    row: Row,
+    /// The next row, if it had to be seen to judge the current one.
+    ahead: Option<Row>,
+    surroundings: Surroundings,
+    widths: Widths,
+    /// The number of cells of a row that needs no closer look.
+    ordinary_cells: Option<usize>,
+    account: Account,
+    /// How many lines have been given out as data.
+    given: u64,
+}
+
+impl Table {
+    pub fn open(input: Input, wanted: Wanted, selection: &Selection) -> Result<Self> {
+        let name = input.name.clone();
+        let (source, layout) = Source::open(input, &wanted, selection)?;
+        Ok(Self {
+            name,
+            source,
+            wanted,
+            layout,
+            filters: selection.filters.clone(),
+            counts_every_line: selection.unit == Some(UnitKey::Line),
+            row: Row::default(),
+            ahead: None,
+            surroundings: Surroundings::default(),
+            widths: Widths::default(),
+            ordinary_cells: None,
+            account: Account::default(),
+            given: 0,
+        })
+    }
+
+    /// Moves to the next row of data that the filters let through; `false` at the end.
+    ///
+    /// After a refusal that [`Cause::is_about_width`], the row is there to be seen, and reading can go on.
+    #[inline]
+    pub fn advance(&mut self) -> Result<bool> {
+        while self.read_row()? {
+            if !self.is_ordinary() && !self.sort_out()? {
+                continue;
+            }
+            let lines = 1 + self.row.further_lines;
+            if self.filters.is_empty() || self.passes_filters() {
+                self.given += lines;
+                return Ok(true);
+            }
+            self.account.filtered += lines;
+        }
+        if self.given == 0 {
+            let is_filtered = self.account.filtered > 0 || self.unmatched_lines() > 0;
+            return Err(
+                if is_filtered { Cause::NothingSelected } else { Cause::NoData }.of(&self.name)
+            );
+        }
+        Ok(false)
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn header(&self) -> Option<&Row> {
+        self.layout.header.as_ref()
+    }
+
+    #[inline]
+    pub fn row(&self) -> &Row {
+        &self.row
+    }
+
+    /// Exchanges the current row for a spare one, which saves copying it.
+    pub fn swap_row(&mut self, spare: &mut Row) {
+        std::mem::swap(&mut self.row, spare);
+    }
+
+    /// Where the wanted column of values with this index is now. A repeated header can move it.
+    #[inline]
+    pub fn value_column(&self, index: usize) -> usize {
+        self.layout.values[index]
+    }
+
+    pub fn numbers(&self) -> Numbers {
+        self.layout.numbers
+    }
+
+    /// Whether the text stands for no value.
+    pub fn is_missing(&self, text: &str) -> bool {
+        self.wanted.missing.has(text)
+    }
+
+    /// Counts the headers so far, so that a reader knows when to look at the columns again.
+    #[inline]
+    pub fn section(&self) -> u64 {
+        self.surroundings.section
+    }
+
+    /// A column's heading, or else its number.
+    pub fn column_name(&self, column: usize) -> String {
+        let heading =
+            self.header().map(|header| header.text(column)).filter(|text| !text.is_empty());
+        heading.map_or_else(|| (column + 1).to_string(), String::from)
+    }
+
+    /// The unit that a column's heading or a row of units gives it.
+    pub(super) fn unit_of(&self, column: usize) -> Option<PhysicalUnit> {
+        let mut rows = self.surroundings.under_header.iter().chain(self.header());
+        rows.find_map(|row| PhysicalUnit::in_heading(&row.text(column)))
+    }
+
+    /// The lot that the last title or setting has named, if any.
+    #[inline]
+    pub(super) fn stated_lot(&self) -> Option<&str> {
+        self.surroundings.lot.as_deref()
+    }
+
+    /// The first line that the pattern does not match and that speaks of a failure.
+    pub fn unmatched_failure(&self) -> Option<u64> {
+        let Source::Pattern(pattern) = &self.source else { return None };
+        pattern.unmatched_failure
+    }
+
+    /// The lines so far. Of those that were given out, the ones not `used` count as filtered out.
+    pub fn account(&self, used: Used) -> Account {
+        let unjudged = self.ahead.as_ref().map_or(0, |row| 1 + row.further_lines);
+        let mut account = Account {
+            total: self.source.lines_read(),
+            used: Used { after_stop: used.after_stop + unjudged, ..used },
+            filtered: self.account.filtered + self.unmatched_lines() + (self.given - used.sum()),
+            ..self.account.clone()
+        };
+        // Workbooks and runs of carriage returns give no row for an empty line.
+        let accounted =
+            account.used.sum() + account.filtered + account.set_aside.values().sum::<u64>();
+        if account.total > accounted {
+            *account.set_aside.entry(Aside::Empty).or_default() += account.total - accounted;
+        }
+        account
+    }
+
+    /// Takes back the row last given out, which the input broke off within.
+    pub(super) fn set_aside_unfinished(&mut self) {
+        self.given -= 1 + self.row.further_lines;
+        self.set_aside(Aside::Unfinished);
+    }
+
+    /// A refusal of the current row.
+    pub fn error(&self, cause: Cause) -> ReadError {
+        cause.at(&self.name, self.row.line)
+    }
+
+    pub fn error_at(&self, column: usize, cause: Cause) -> ReadError {
+        ReadError { column: Some(column + 1), ..self.error(cause) }
+    }
+
+    #[inline]
+    fn read_row(&mut self) -> Result<bool> {
+        if let Some(row) = self.ahead.take() {
+            self.row = row;
+            return Ok(true);
+        }
+        self.source.read(&mut self.row).map_err(|cause| self.source_error(&self.row, cause))
+    }
+
+    #[cold]
+    fn source_error(&self, row: &Row, cause: Cause) -> ReadError {
+        match cause {
+            Cause::OpenQuote | Cause::MatchesTwice => cause.at(&self.name, row.line),
+            _ => cause.at(&self.name, self.source.lines_read() + 1),
+        }
+    }
+
+    /// A quick test that most rows pass: as long as the last, with a value, and not labelled.
+    #[inline]
+    fn is_ordinary(&self) -> bool {
+        let (row, column) = (&self.row, self.value_column(0));
+        if Some(row.cell_count()) != self.ordinary_cells || row.further_lines > 0 {
+            return false;
+        }
+        let value = row.bytes(column);
+        let has_value = match &self.wanted.holds {
+            Holds::Results(words) => words.exactly(value).is_some(),
+            Holds::Records => !value.is_empty(),
+            _ => matches!(value, [b'0'..=b'9', ..] | [b'-' | b'+' | b'.', b'0'..=b'9', ..]),
+        };
+        let is_alone = row.cell_count() == 1;
+        let is_unlabelled = || {
+            let (first, last) = (row.bytes(0), row.bytes(row.cell_count() - 1));
+            (column == 0 || has_digit(first) || first == self.surroundings.last_name)
+                && !is_remark(row)
+                && !last.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"total"))
+        };
+        has_value && value != self.surroundings.heading && (is_alone || is_unlabelled())
+    }
+
+    fn passes_filters(&self) -> bool {
+        let columns = &self.layout.labels[self.layout.labels.len() - self.filters.len()..];
+        self.filters
+            .iter()
+            .zip(columns)
+            .all(|(filter, &column)| filter.admits(&self.row.text(column)))
+    }
+
+    fn unmatched_lines(&self) -> u64 {
+        if let Source::Pattern(pattern) = &self.source { pattern.unmatched } else { 0 }
+    }
+
+    fn set_aside(&mut self, kind: Aside) {
+        let Row { line, further_lines, .. } = self.row;
+        (line..=line + further_lines).for_each(|line| self.account.set_aside(kind, line));
+    }
+}

@@ -1,0 +1,324 @@
+//! A run as the host sees it, whether its entries come from a log, a board or a record.
+
+mod bound;
+mod claims;
+mod drift;
+mod particulars;
+mod path;
+mod record;
+mod summary;
+mod words;
+
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+pub use bound::{LEVEL, lower_bound, upper_bound};
+use deciban::sequential::{ChartedPlan, Counts, Edge, Monitor, Outcome, Verdict};
+use deciban_station::{Ending, Entry, Progress, Run, Tally};
+pub use drift::{Drift, FALSE_ALARMS};
+pub use particulars::{Failure, LogFindings, Particulars, Place, Rest, now};
+pub use path::Path;
+pub use record::{Event, Record, Recorder, Stretch, replay};
+pub use summary::{RunSummary, Standing};
+pub use words::{describe, reason};
+
+use crate::design::{Boundaries, compile};
+use crate::format::looks;
+use crate::plan_file::PlanFile;
+
+pub const PASS: Entry = Entry::Single(Outcome::Pass);
+
+/// A report lists this many failed units. The record has them all.
+const MOST_FAILURES_LISTED: usize = 1000;
+
+/// The station's own tally, with the path that it took. A pass costs nothing beyond the tally.
+pub struct Inspection {
+    pub file: Arc<PlanFile>,
+    pub boundaries: Arc<Boundaries>,
+    pub particulars: Particulars,
+    tally: Tally<Monitor<ChartedPlan<Vec<Edge>>>>,
+    path: Path,
+    failed: Vec<Failure>,
+    last_invalid: Place,
+    log: Option<LogFindings>,
+    board_run: Option<Run>,
+    /// The units after which the run broke off and went on.
+    resumed_after: Vec<u64>,
+    /// The last time that the run is known to have gone on.
+    last_time: Option<String>,
+    /// The size of the first batch, and of one that differs from it.
+    sizes: [Option<u64>; 2],
+    sink: Sink,
+    /// The entries that the sink has been told about.
+    noted: u64,
+}
+
+/// Where the stretches of a run go.
+pub enum Sink {
+    Nowhere,
+    Memory(Vec<Stretch>),
+    Record(Box<Recorder>),
+}
+
+impl Inspection {
+    /// A run without entries.
+    pub fn new(file: PlanFile, particulars: Particulars) -> Result<Self> {
+        let boundaries = file.boundaries_for_run()?;
+        let rule = ChartedPlan { plan: file.plan, chart: compile(&boundaries, usize::MAX)? };
+        Self::under(rule, file.into(), boundaries.into(), particulars)
+    }
+
+    /// Another run without entries under the same plan, which is not worked out again.
+    pub fn afresh(&self) -> Result<Self> {
+        let rule = self.tally.test().rule().clone();
+        Self::under(rule, self.file.clone(), self.boundaries.clone(), self.particulars.clone())
+    }
+
+    fn under(
+        rule: ChartedPlan<Vec<Edge>>,
+        file: Arc<PlanFile>,
+        boundaries: Arc<Boundaries>,
+        particulars: Particulars,
+    ) -> Result<Self> {
+        Ok(Self {
+            tally: Tally::new(Monitor::new(rule)?, file.max_invalid),
+            file,
+            boundaries,
+            particulars,
+            path: Path::default(),
+            failed: Vec::new(),
+            last_invalid: Place::default(),
+            log: None,
+            board_run: None,
+            resumed_after: Vec::new(),
+            last_time: None,
+            sizes: [None; 2],
+            sink: Sink::Nowhere,
+            noted: 0,
+        })
+    }
+
+    /// Sends all that happens from now on to `sink`, and returns the one before.
+    pub fn redirect(&mut self, sink: Sink) -> Result<Sink> {
+        self.save()?;
+        Ok(std::mem::replace(&mut self.sink, sink))
+    }
+
+    /// Counts one entry, unless the run is over. Its `place` is not asked for if it is a pass.
+    #[inline]
+    pub fn take(&mut self, entry: Entry, place: impl FnOnce() -> Place) -> Result<()> {
+        if entry == PASS { Ok(self.tally.take(PASS)?) } else { self.take_notable(entry, place()) }
+    }
+
+    pub fn take_passes(&mut self, passes: u64) -> Result<()> {
+        for _ in 0..passes {
+            if self.has_ended() {
+                break;
+            }
+            self.tally.take(PASS)?;
+        }
+        Ok(())
+    }
+
+    /// Goes through a stretch of a record.
+    pub fn follow(&mut self, stretch: &Stretch) -> Result<()> {
+        self.take_passes(stretch.passes)?;
+        match (stretch.then.entry(), &stretch.then) {
+            (Some(entry), _) => self.take(entry, || stretch.place.clone())?,
+            (_, &Event::SkipTo(progress)) => self.skip_to(progress)?,
+            (_, event) => self.learn(event),
+        }
+        self.last_time = stretch.time.clone().or(self.last_time.take());
+        Ok(())
+    }
+
+    /// Crosses a stretch of which only the sum is known.
+    pub fn skip_to(&mut self, to: Progress) -> Result<()> {
+        // After a row that runs past a look, the counts alone need not show the verdict.
+        let ending = to.ending.filter(|ending| matches!(ending, Ending::Decided(_)));
+        let (from, to) = (self.progress(), Progress { ending, ..to });
+        if from == (Progress { ending: from.ending, ..to }) {
+            return Ok(());
+        }
+        let passes = |at: Progress| at.counts.n.checked_sub(at.counts.failures);
+        let goes_on = to.counts.failures >= from.counts.failures && passes(to) >= passes(from);
+        ensure!(goes_on && !self.has_ended(), "the counts {to:?} cannot follow {from:?}");
+        self.tally.resume(to)?;
+        self.note_entries(from, Event::SkipTo(to), Place::default())
+    }
+
+    /// Notes something that is no entry.
+    pub fn note(&mut self, event: Event, place: Place) -> Result<()> {
+        self.learn(&event);
+        self.last_time = Some(now());
+        self.emit(self.progress().entries, event, place, self.last_time.clone())
+    }
+
+    /// Makes the record hold every entry so far.
+    pub fn save(&mut self) -> Result<()> {
+        match self.sink {
+            Sink::Nowhere => self.noted = self.progress().entries,
+            _ if self.noted < self.progress().entries => {
+                self.note(Event::Wait, Place::default())?
+            }
+            _ => {}
+        }
+        if let Sink::Record(recorder) = &mut self.sink { recorder.flush() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub fn has_ended(&self) -> bool {
+        self.tally.ending().is_some()
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.tally.progress()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The board's run that this one follows, as it stood at first.
+    pub fn board_run(&self) -> Option<&Run> {
+        self.board_run.as_ref()
+    }
+
+    /// Whether `entry` would end the run in favour of the lot.
+    pub fn would_accept(&self, entry: Entry) -> Result<bool> {
+        let mut trial = Tally::new(Monitor::new(self.tally.test().rule())?, self.file.max_invalid);
+        trial.resume(self.progress())?;
+        let verdict = trial.take(entry).ok().and(trial.ending()).map(Ending::verdict);
+        Ok(matches!(verdict, Some(Verdict::Accept | Verdict::H0)))
+    }
+
+    /// The run that a station would report if it had ended for `reason`, unless its plan has ended it.
+    pub fn as_run(&self, reason: Option<Ending>) -> Result<Run> {
+        let progress = Progress { ending: self.tally.ending().or(reason), ..self.progress() };
+        let lot = self.particulars.lot.as_str().try_into().unwrap_or_default();
+        let on_host = Run { attempt: 1, plan: self.file.hash()?, lot, ..Run::default() };
+        Ok(Run { progress, ..self.board_run.clone().unwrap_or(on_host) })
+    }
+
+    /// Ends the record with `run`, to which the entries have to lead.
+    pub fn conclude(mut self, run: Run) -> Result<RunSummary> {
+        self.check(&run)?;
+        self.note(Event::End(run.clone()), Place::default())?;
+        if let Sink::Record(recorder) = &mut self.sink {
+            recorder.sync()?;
+        }
+        RunSummary::new(self, &run, false)
+    }
+
+    /// The summary of a run that is stated to have ended as `run`.
+    fn summarise(self, run: &Run) -> Result<RunSummary> {
+        self.check(run)?;
+        RunSummary::new(self, run, false)
+    }
+
+    /// The summary of a run that broke off. Its record stays open.
+    pub fn summarise_unfinished(mut self) -> Result<RunSummary> {
+        self.save()?;
+        if !self.has_ended() && !self.particulars.is_live {
+            // It tells of the whole file, and the run has not come that far.
+            self.log = None;
+        }
+        let run = self.as_run(None)?;
+        RunSummary::new(self, &run, true)
+    }
+
+    fn check(&self, run: &Run) -> Result<()> {
+        let (found, stated) = (self.progress(), run.progress);
+        let agrees = match stated.ending {
+            // The station's own faults come wherever they like, and claim nothing about the lot.
+            Some(Ending::Gap | Ending::Damaged | Ending::FlashFailed) => true,
+            Some(Ending::InputEnded | Ending::Abandoned) => {
+                found == Progress { ending: None, ..stated }
+            }
+            Some(Ending::Decided(_) | Ending::TooManyInvalid) | None => found == stated,
+        };
+        ensure!(
+            agrees,
+            "the run is said to stand at {stated:?}, but its entries lead to {found:?}"
+        );
+        Ok(())
+    }
+
+    fn learn(&mut self, event: &Event) {
+        match event {
+            Event::Board(run) => self.board_run = Some(run.clone()),
+            Event::Log(findings) => self.log = Some((**findings).clone()),
+            Event::Resumed => self.resumed_after.push(self.progress().counts.n),
+            _ => {}
+        }
+    }
+
+    #[inline(never)]
+    fn take_notable(&mut self, entry: Entry, place: Place) -> Result<()> {
+        let before = self.progress();
+        if before.ending.is_some() {
+            return Ok(());
+        }
+        let event = match entry {
+            Entry::Batch { passes, failures } => {
+                let size = passes.saturating_add(failures);
+                let first = *self.sizes[0].get_or_insert(size);
+                self.sizes[1] = self.sizes[1].or((size != first).then_some(size));
+                Event::Batch { passes, failures }
+            }
+            Entry::Invalid => {
+                self.last_invalid = place.clone();
+                Event::Invalid
+            }
+            Entry::Single(_) => Event::Fail,
+        };
+        match self.tally.take(entry) {
+            Err(deciban::Error::SplitsBatch { .. }) => bail!(self.misfit()),
+            outcome => outcome?,
+        }
+        let Counts { n, failures } = self.progress().counts;
+        let failures = failures - before.counts.failures;
+        if failures > 0 && self.failed.len() < MOST_FAILURES_LISTED {
+            self.failed.push(Failure { n, failures, place: place.clone() });
+        }
+        self.note_entries(before, event, place)
+    }
+
+    fn note_entries(&mut self, before: Progress, event: Event, place: Place) -> Result<()> {
+        let after = self.progress().counts;
+        if after != before.counts {
+            self.path.mark(after);
+        }
+        let is_timed = self.particulars.is_live && matches!(self.sink, Sink::Record(_));
+        self.emit(before.entries, event, place, is_timed.then(now))
+    }
+
+    /// Gives the sink the passes up to entry number `from`, and the event that follows them.
+    fn emit(&mut self, from: u64, then: Event, place: Place, time: Option<String>) -> Result<()> {
+        let passes = from - std::mem::replace(&mut self.noted, self.tally.progress().entries);
+        let stretch = Stretch { passes, then, place, time };
+        match &mut self.sink {
+            Sink::Nowhere => {}
+            Sink::Memory(stretches) => stretches.push(stretch),
+            Sink::Record(recorder) => recorder.write(&stretch)?,
+        }
+        Ok(())
+    }
+
+    fn misfit(&self) -> String {
+        let remedy = match self.sizes {
+            [Some(first), Some(other)] => {
+                format!(
+                    "the log's batches vary in size ({first}, {other}), so design the plan with `batch` any"
+                )
+            }
+            [size, _] => {
+                format!("design the plan with `batch` {} or `batch` any", size.unwrap_or(1))
+            }
+        };
+        format!(
+            "the verdict depends on the order of this row's units, since the plan decides {}; {remedy}",
+            looks(&self.file.plan.schedule)
+        )
+    }
+}
