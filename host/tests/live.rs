@@ -115,7 +115,7 @@ fn a_run_that_is_cut_off_replays_and_goes_on() {
             (("undecided", 30, 1), &json!("interrupted"))
         );
 
-        folder.write("log", "SN1,3\n".to_owned());
+        folder.write("log", "SN1,3\n");
         folder.refuses(&format!("run plan.toml log {options}"), "--resume");
         folder.refuses(
             "run plan.toml log --record saved --resume --within 0,9",

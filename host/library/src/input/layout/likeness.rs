@@ -6,6 +6,9 @@ use super::{Holds, Wanted, headings};
 use crate::input::cell::{is_result_word, mentions_failure, starts_with_trouble};
 use crate::input::{Row, looks_numeric};
 
+/// The characters besides a space that split cells.
+pub const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
+
 /// What a cell looks like.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Shape {
@@ -131,7 +134,7 @@ impl Likeness<'_> {
     /// A row that was cut short, or written with another separator.
     fn could_be_row_in_one_cell(&self, line: &str) -> bool {
         let pieces: Vec<&str> =
-            line.split([' ', ',', ';', '\t', '|']).filter(|p| !p.is_empty()).collect();
+            line.split(|c| c == ' ' || SEPARATORS.contains(&c)).filter(|p| !p.is_empty()).collect();
         let starts_like_data = pieces.first().is_some_and(|first| {
             are_numbered_alike(first, &self.typical.text(0))
                 && ([1, self.typical.width()].contains(&pieces.len())
@@ -154,9 +157,13 @@ impl Likeness<'_> {
             && words.all(|word| {
                 word.is_empty() || has_digit(word.as_bytes()) || wanted.is_value(&word)
             });
-        let is_row_in_one_cell = self.typical.width() > 1 && self.could_be_row_in_one_cell(rest);
-        wanted.is_log() && (fits || is_all_data || is_row_in_one_cell)
-            || fits && !rest.contains(' ')
+        let fields =
+            rest.split(SEPARATORS).map(Into::into).chain(row.cells().skip(1)).collect_vec();
+        let is_numbered_row = matches!(Shape::of(&fields[0]), Shape::Figures | Shape::Code)
+            && fields.len() > 1
+            && (fields.len() + 1 >= self.typical.width()
+                || fields.iter().any(|f| wanted.is_value(f)));
+        wanted.is_log() && (fits || is_all_data || is_numbered_row) || fits && !rest.contains(' ')
     }
 
     /// Whether a row could be the header, where no name confirms it.
@@ -182,7 +189,7 @@ impl Likeness<'_> {
         let is_rule = row.cells().all(|c| c.len() > 2 && c.chars().all(|c| "-=_+|: ".contains(c)));
         is_rule
             || headings::is_units_row(row) && !self.has_result(row)
-            || !self.looks_like_data(row)
+            || !self.looks_like_data(row) && !self.could_be_result(row)
                 && !row.cells().any(|cell| looks_numeric(&cell))
                 && self.has_word_over_digits(row, |column| {
                     !self.values.contains(&column) || self.values.len() > 1

@@ -6,7 +6,7 @@ use super::{Table, Widths};
 use crate::input::cell::mentions_failure;
 use crate::input::layout::header::positions;
 use crate::input::layout::headings;
-use crate::input::layout::likeness::{Shape, has_digit, is_remark};
+use crate::input::layout::likeness::{SEPARATORS, Shape, has_digit, is_remark};
 use crate::input::source::Source;
 use crate::input::{Aside, Cause, Excerpt, Holds, Result, Row};
 
@@ -188,7 +188,7 @@ impl Table {
     fn refuse_stray_quotes(&self) -> Result<()> {
         let row = &self.row;
         let is_row = |line: &str| {
-            let mut cells = line.split([',', ';', '\t', '|']);
+            let mut cells = line.split(SEPARATORS);
             cells.clone().count() > 1 && cells.any(|cell| self.wanted.could_be_value(cell.trim()))
                 || self.layout.is_aligned && line.split(' ').any(|cell| self.wanted.is_value(cell))
         };
