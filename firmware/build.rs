@@ -3,7 +3,7 @@
 use std::env;
 
 /// Each board's folder, with the scripts that it has besides `memory.x`.
-const BOARDS: [(&str, &[&str]); 2] = [("microbit", &["store.x"]), ("mps2", &[])];
+const BOARDS: [(&str, &[&str]); 3] = [("microbit", &["store.x"]), ("mps2", &[]), ("pico", &[])];
 
 fn main() {
     println!("cargo::rerun-if-env-changed=DEFMT_LOG");

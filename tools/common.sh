@@ -15,7 +15,7 @@ deciban() {
 # target_of BOARD
 target_of() {
     case $1 in
-    microbit) echo thumbv6m-none-eabi ;;
+    microbit | pico) echo thumbv6m-none-eabi ;;
     mps2-m3) echo thumbv7m-none-eabi ;;
     mps2-m33) echo thumbv8m.main-none-eabihf ;;
     mps2) echo thumbv7em-none-eabihf ;;
@@ -28,6 +28,12 @@ build_image() {
         echo "$build_dir/$(target_of "$3")/firmware/$2"
 }
 
+# Installs the emulator of the Raspberry Pi Pico.
+set_up_pico_emulator() {
+    tools/setup node:nodejs npm:npm python3:python3
+    [ -d firmware/pico/emulator/node_modules/rp2040js ] || npm ci --silent --prefix firmware/pico/emulator >&2
+}
+
 # Designs the plans that the benchmarks compile in.
 design_benchmark_plans() {
     export DECIBAN_PLANS=$build_dir/benchmark-plans
@@ -35,7 +41,7 @@ design_benchmark_plans() {
     local name options
     while read -r name options; do
         # shellcheck disable=SC2086 # the options are several words
-        deciban plan $options --rust "$DECIBAN_PLANS/$name.rs" >/dev/null
+        deciban plan $options --rust "$DECIBAN_PLANS/$name.rs" --c "$DECIBAN_PLANS/$name.h" >/dev/null
     done <firmware/benchmarks/plans.txt
 }
 

@@ -10,12 +10,16 @@ use nrf51_hal::{Clocks, Timer, pac};
 use crate::flash::{Flash, STORE};
 use crate::matrix::{self, Matrix};
 use crate::serial::Serial;
+use crate::watchdog::Watchdog;
+use crate::{main_loop, ticker};
 
 const IDENTITY: &str = "deciban station on microbit;";
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let chip = pac::Peripherals::take().unwrap();
+    // Below this supply the chip refuses to write or erase its flash.
+    chip.POWER.pofcon.write(|w| w.pof().enabled().threshold().v25());
     // The internal oscillator is too inexact for the UART.
     let _clocks = Clocks::new(chip.CLOCK).enable_ext_hfosc();
     let mut clock = Timer::periodic(chip.TIMER0);
@@ -53,15 +57,32 @@ fn main() -> ! {
     let mut station = Station::new(&store, verdict_pins, Kind::Judging);
     let mut serial = Serial::new(chip.UART0, pins.p0_24.degrade(), pins.p0_25.degrade());
     // QEMU can take a second to notice the receiver, unless a timer fires after it is enabled.
-    Timer::new(chip.TIMER1).delay(10);
+    Timer::new(chip.TIMER2).delay(10);
+    ticker::prepare(chip.TIMER1);
 
     let mut server = Server::default();
     let mut gauge = Gauge::<{ matrix::LAMPS }>::default();
     defmt::info!("{=str}", IDENTITY);
-    loop {
-        let Ok(()) = server.serve(&mut station, &mut serial);
+    let watchdog = Watchdog::start(chip.WDT);
+    main_loop::run(&mut station, |station| {
+        watchdog.feed();
+        let Ok(()) = server.serve(station, &mut serial);
         let now = clock.read();
         station.sample(&mut sensor, now);
-        matrix.scan(gauge.lit(&station, now), now);
+        if matrix.is_due(now) {
+            matrix.scan(gauge.lit(station, now), now);
+        }
+    })
+}
+
+/// Every interrupt comes here, and only these two are unmasked.
+#[cortex_m_rt::exception]
+#[allow(unsafe_code)] // cortex-m-rt asks for it, since this handler also gets the NMI.
+unsafe fn DefaultHandler(number: i16) {
+    if number == pac::Interrupt::UART0 as i16 {
+        crate::serial::on_interrupt();
+    } else {
+        assert!(number == pac::Interrupt::TIMER1 as i16);
+        main_loop::on_tick();
     }
 }

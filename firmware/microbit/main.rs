@@ -7,12 +7,19 @@ mod board;
 #[cfg(target_os = "none")]
 mod flash;
 #[cfg(target_os = "none")]
+#[path = "../main_loop.rs"]
+mod main_loop;
+#[cfg(target_os = "none")]
 mod matrix;
 #[cfg(target_os = "none")]
 #[path = "../runtime.rs"]
 mod runtime;
 #[cfg(target_os = "none")]
 mod serial;
+#[cfg(target_os = "none")]
+mod ticker;
+#[cfg(target_os = "none")]
+mod watchdog;
 
 // A Cortex-M0 has no atomic instructions, and would crash on code for a processor that has.
 #[cfg(all(target_os = "none", target_has_atomic = "32"))]

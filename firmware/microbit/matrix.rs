@@ -33,11 +33,15 @@ impl Matrix {
         Self { rows, columns, row: 0, since: 0 }
     }
 
-    /// Moves on to the next row when it is due. The picture fills from the bottom.
+    /// Whether it is time to [`scan`](Self::scan).
+    #[inline(always)]
+    pub fn is_due(&self, now: Micros) -> bool {
+        now.wrapping_sub(self.since) >= ROW_TIME
+    }
+
+    /// Moves on to the next row. The picture fills from the bottom.
+    #[inline(never)]
     pub fn scan(&mut self, lit: u8, now: Micros) {
-        if now.wrapping_sub(self.since) < ROW_TIME {
-            return;
-        }
         let Ok(()) = self.rows[usize::from(self.row)].set_low();
         (self.row, self.since) = ((self.row + 1) % 3, now);
         for (index, &(row, column)) in (0..).zip(WIRING.iter().rev().flatten()) {

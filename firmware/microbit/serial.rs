@@ -1,9 +1,11 @@
 //! The UART to the USB interface chip, received by interrupt.
 //!
-//! The UART holds six bytes, half a millisecond's worth, and a Bayes factor takes longer.
+//! The UART holds six bytes, half a millisecond's worth, and a journal record takes longer.
 
 use core::cell::RefCell;
 use core::convert::Infallible;
+use core::sync::atomic::AtomicBool;
+use core::sync::atomic::Ordering::Relaxed;
 
 use cortex_m::interrupt::{self as interrupts, Mutex};
 use deciban_station::wire::MAX_FRAME;
@@ -26,11 +28,10 @@ fn with_shared<T>(action: impl FnOnce(&mut Shared) -> T) -> T {
     interrupts::free(|section| action(&mut SHARED.borrow(section).borrow_mut()))
 }
 
-/// Every interrupt comes here, and the UART's is the only one that is unmasked.
-#[cortex_m_rt::exception]
-#[allow(unsafe_code)] // cortex-m-rt asks for it, since this handler also gets the NMI.
-unsafe fn DefaultHandler(number: i16) {
-    assert!(number == Interrupt::UART0 as i16);
+/// Whether `received` has a byte. The main loop can ask this without a critical section.
+static HAS_INPUT: AtomicBool = AtomicBool::new(false);
+
+pub fn on_interrupt() {
     with_shared(|Shared { uart, received }| {
         let mut byte = [0];
         if let Some(uart) = uart
@@ -39,6 +40,7 @@ unsafe fn DefaultHandler(number: i16) {
         {
             // A byte without room fails its frame's checksum, and the host sends that again.
             received.push_back(byte[0]).ok();
+            HAS_INPUT.store(true, Relaxed);
         }
     });
 }
@@ -70,8 +72,9 @@ impl ErrorType for Serial {
 }
 
 impl ReadReady for Serial {
+    #[inline(always)]
     fn read_ready(&mut self) -> Result<bool, Infallible> {
-        Ok(with_shared(|shared| !shared.received.is_empty()))
+        Ok(HAS_INPUT.load(Relaxed))
     }
 }
 
@@ -79,7 +82,11 @@ impl Read for Serial {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, Infallible> {
         let Some(slot) = buffer.first_mut() else { return Ok(0) };
         loop {
-            if let Some(byte) = with_shared(|shared| shared.received.pop_front()) {
+            let next = with_shared(|Shared { received, .. }| {
+                HAS_INPUT.store(received.len() > 1, Relaxed);
+                received.pop_front()
+            });
+            if let Some(byte) = next {
                 *slot = byte;
                 return Ok(1);
             }

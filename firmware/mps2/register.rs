@@ -10,6 +10,10 @@ pub struct Register(usize);
 
 impl Register {
     pub const UART0: Self = Self(0x4000_4000);
+    pub const WATCHDOG: Self = Self(0x4000_8000);
+    pub const GPIO0: Self = Self(0x4001_0000);
+    pub const GPIO1: Self = Self(0x4001_1000);
+    pub const GPIO2: Self = Self(0x4001_2000);
     pub const FPGA: Self = Self(0x4002_8000);
     pub const SHIELD_I2C: Self = Self(0x4002_a000);
 

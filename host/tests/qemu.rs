@@ -200,7 +200,8 @@ fn a_run_on_a_board_goes_on_only_with_its_limits_and_its_lot() {
 #[test]
 fn a_missing_thermometer_is_a_fault() {
     let (board, folder) = (Plugged::new("mps2-an386", &MPS2), Folder::with_plan(ONE_IN_FIVE));
-    let run = folder.json(&format!("start plan.toml --within -50,50 --port {}", board.1));
+    let run =
+        folder.json(&format!("start plan.toml --within -50,50 --interval 0.4 --port {}", board.1));
     assert_eq!((stop(&run), &run["invalid"]), (("fault", 0, 0), &json!(1)));
 }
 
@@ -256,7 +257,7 @@ fn the_limits_stay_with_the_result() {
         .json("run plan.toml log --within 0,987 --record saved");
     assert_eq!((&run["limits"]["upper"], &folder.json("replay saved")), (&json!(987.0), &run));
     let board = Plugged::new("mps2-an386", &MPS2);
-    folder.json(&format!("start plan.toml --within 20,30 --port {}", board.1));
+    folder.json(&format!("start plan.toml --within 20,30 --interval 0.4 --port {}", board.1));
     assert_eq!(
         folder.json(&format!("watch plan.toml --port {}", board.1))["limits"]["lower"],
         20.0

@@ -1,11 +1,12 @@
 //! The kinds of test that a station can run. The rest of the station does not tell them apart.
 
-use deciban::sequential::{ChartedPlan, Monitor, Outcome, Results, SequentialTest, Verdict};
+use deciban::sequential::{Counts, Monitor, Outcome, Plan, Results, SequentialTest, Verdict};
 use deciban::{Error, Evidence, Interval};
 use embedded_storage::nor_flash::NorFlash;
 
 use crate::sensor::{Kind, Reading};
 use crate::store::StoredEdges;
+use crate::stored_plan::StoredPlan;
 use crate::wire::Refusal;
 use crate::{AnyState, Entry};
 
@@ -14,7 +15,7 @@ const WRONG_KIND: Error = Error::Invalid { what: "the state", must_be: "of this 
 /// A test whose plan lies in flash.
 pub enum AnyTest<'a, F> {
     PassFail {
-        monitor: Monitor<ChartedPlan<StoredEdges<'a, F>>>,
+        monitor: Monitor<StoredPlan<StoredEdges<'a, F>>>,
         /// What passes, if the sensor measures.
         limits: Option<Interval>,
     },
@@ -39,6 +40,7 @@ impl<F: NorFlash> AnyTest<'_, F> {
         let entry = match (reading, limits) {
             (Reading::Result(outcome), _) => Entry::Single(outcome),
             (Reading::Measurement(value), Some(limits)) => Entry::from_measurement(value, limits),
+            (Reading::OutOfRange(range), Some(limits)) => Entry::from_range(range, limits),
             _ => Entry::Invalid,
         };
         (!was_waiting || entry != Entry::Single(Outcome::Pass)).then_some(entry)
@@ -50,10 +52,49 @@ impl<F: NorFlash> AnyTest<'_, F> {
         limits
     }
 
-    /// The Bayes factor now.
-    pub fn evidence(&self) -> Option<Evidence> {
+    /// All that the Bayes factor at `state` depends on.
+    pub fn question(&self, state: AnyState) -> Question {
+        let (Self::PassFail { monitor, .. }, AnyState::PassFail(counts)) = (self, state);
+        Question::PassFail(*monitor.rule().plan(), counts)
+    }
+
+    /// Whether any of its decisions can take a slow Bayes factor.
+    #[inline]
+    pub fn can_be_slow(&self) -> bool {
+        matches!(self, Self::PassFail { monitor, .. } if !monitor.rule().plan().is_acceptance())
+    }
+
+    /// The state after `entry`, if the decision there takes a slow Bayes factor.
+    pub fn slow_state_after(&self, entry: Entry) -> Option<AnyState> {
         let Self::PassFail { monitor, .. } = self;
-        monitor.rule().plan.evidence(monitor.state()).ok()
+        let (passes, failures) = match Results::try_from(entry).ok()? {
+            Results::Single(Outcome::Pass) => (1, 0),
+            Results::Single(Outcome::Fail) => (0, 1),
+            Results::Batch { passes, failures } => (passes, failures),
+        };
+        let before = monitor.counts();
+        let n = before.n.checked_add(passes)?.checked_add(failures)?;
+        let after = Counts { n, failures: before.failures + failures };
+        monitor.rule().is_slow_at(after).then_some(AnyState::PassFail(after))
+    }
+
+    /// Spares the decision at `state` its Bayes factor.
+    pub fn prepare(&self, state: AnyState, evidence: Option<Evidence>) {
+        let (Self::PassFail { monitor, .. }, AnyState::PassFail(counts)) = (self, state);
+        monitor.rule().prepare(counts, evidence);
+    }
+}
+
+/// A Bayes factor that can be worked out without the test or its flash.
+pub enum Question {
+    PassFail(Plan, Counts),
+}
+
+impl Question {
+    pub fn answer(&self) -> Option<Evidence> {
+        match self {
+            Self::PassFail(plan, counts) => plan.evidence(*counts).ok(),
+        }
     }
 }
 

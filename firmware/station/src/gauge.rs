@@ -18,16 +18,24 @@ pub struct Gauge<const LAMPS: u8> {
 
 impl<const LAMPS: u8> Gauge<LAMPS> {
     /// How many lamps to light now.
+    #[inline]
     pub fn lit(&mut self, station: &Station<'_, impl NorFlash, impl Indicator>, now: Micros) -> u8 {
         if now.wrapping_sub(self.refreshed) >= REFRESH {
             self.refreshed = now;
-            let state = station.run().map(|run| (run.number, run.progress.counts));
-            if core::mem::replace(&mut self.shown, state) != state {
-                self.lit =
-                    station.evidence().map_or(0, |found| Self::share(found.ln_bf10() as f32));
-            }
+            self.refresh(station);
         }
         self.lit
+    }
+
+    #[inline(never)]
+    fn refresh(&mut self, station: &Station<'_, impl NorFlash, impl Indicator>) {
+        let state = station.run().map(|run| (run.number, run.progress.counts));
+        if self.shown != state {
+            let weighed = station.weigh();
+            self.shown = state.filter(|_| weighed.is_ok());
+            let evidence = weighed.unwrap_or_else(|_| station.recent_evidence());
+            self.lit = evidence.map_or(0, |found| Self::share(found.ln_bf10() as f32));
+        }
     }
 
     /// micromath's approximations are good to a lamp, and never come near a verdict.

@@ -17,21 +17,22 @@ mod run;
 pub mod sensor;
 mod station;
 pub mod store;
+mod stored_plan;
 mod tally;
 mod verdict_pins;
 pub mod wire;
 
 pub use any_state::AnyState;
-use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use crc::{CRC_32_ISO_HDLC, Crc};
 pub use entry::Entry;
 pub use gauge::Gauge;
 pub use run::{Ending, LOT_BYTES, Lot, Progress, Run, Source};
-pub use station::{CHECKPOINT_ENTRIES, Station};
+pub use station::{CHECKPOINT_ENTRIES, Station, Weighed, Weighing};
 pub use tally::Tally;
 pub use verdict_pins::{Indicator, VerdictPins};
 
 /// A reading of a microsecond clock that wraps around.
 pub type Micros = u32;
 
-/// The CRC of zlib and Ethernet. A table would cost 1 KiB, and UART and flash are the slower parts.
-const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
+/// The CRC of zlib and Ethernet.
+static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);

@@ -52,6 +52,11 @@ impl<T: SequentialTest<Observation: TryFrom<Entry>>> Tally<T> {
         self.ending
     }
 
+    /// How many entries it has counted.
+    pub fn entries(&self) -> u64 {
+        self.entries
+    }
+
     /// The sum of the entries so far.
     pub fn progress(&self) -> Progress<T::State> {
         let Self { entries, invalid, ending, .. } = *self;
@@ -60,7 +65,8 @@ impl<T: SequentialTest<Observation: TryFrom<Entry>>> Tally<T> {
 
     /// Whether falling back to `saved` could favour the lot or lose the ending.
     pub fn must_save(&self, saved: &Progress<T::State>) -> bool {
-        (self.invalid, self.ending) != (saved.invalid, saved.ending)
+        self.invalid != saved.invalid
+            || self.ending != saved.ending
             || self.test.must_save(&saved.counts)
     }
 

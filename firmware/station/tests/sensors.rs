@@ -7,13 +7,21 @@ use std::convert::Infallible;
 
 use deciban::Interval;
 use deciban::sequential::Verdict;
-use deciban_station::sensor::{Kind, Sensor, StrobePins, Tmp105};
-use deciban_station::store::Setup;
+use deciban_station::sensor::{
+    Calibration, Input, Kind, Reading, Sensor, Settings, StrobePins, Tmp105, Triggered,
+};
+use deciban_station::store::{Setup, add_settings};
+use deciban_station::wire::Refusal;
 use deciban_station::{Micros, Source, Station};
 use embedded_hal::{digital, i2c};
 use mock::{Chip, ERASED, Random, SETUP, counts, image, start};
 
 const MILLISECOND: Micros = 1000;
+
+fn image_with(setup: Setup, settings: Settings) -> (u32, Vec<u8>) {
+    let mut bytes = image(setup).1;
+    (add_settings(&mut bytes, &settings).unwrap(), bytes)
+}
 
 struct Rig<'a, S> {
     station: Station<'a, &'a Chip, ()>,
@@ -24,10 +32,14 @@ struct Rig<'a, S> {
 impl<'a, S: Sensor> Rig<'a, S> {
     /// Boots, and starts a run unless there is one.
     fn new(chip: &'a Chip, sensor: S, limits: Option<Interval>) -> Self {
+        Self::with(chip, sensor, limits, Settings::default())
+    }
+
+    fn with(chip: &'a Chip, sensor: S, limits: Option<Interval>, settings: Settings) -> Self {
         let mut station = chip.boot((), limits.map_or(Kind::Judging, |_| Kind::Measuring));
         if station.run().is_none() {
             let setup = Setup { max_invalid: 2, limits, ..SETUP };
-            start(&mut station, &image(setup), "", Source::Sensor).unwrap();
+            start(&mut station, &image_with(setup, settings), "", Source::Sensor).unwrap();
         }
         // The clock wraps during the test.
         Self { station, sensor, now: Micros::MAX - 50 * MILLISECOND }
@@ -223,4 +235,94 @@ fn a_pass_left_over_from_the_last_lot_is_not_counted() {
     assert_eq!(rig.counted(), [0, 0, 0]);
     tester.present(&mut rig, true, false);
     assert_eq!(rig.counted(), [1, 0, 0]);
+}
+
+#[test]
+fn the_debounce_is_that_of_the_run_even_after_a_reset() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    for failures in [1, 2] {
+        let [strobe, pass, fail, acknowledge] = tester.0.each_ref().map(Wire);
+        let settings = Settings { debounce: Some(300), ..Settings::default() };
+        let mut rig =
+            Rig::with(&chip, StrobePins::new(strobe, pass, fail, acknowledge), None, settings);
+        for (width, counted) in [(300, failures - 1), (400, failures)] {
+            for strobe in [false, true] {
+                tester.drive([strobe, false, true]);
+                rig.wait(width);
+            }
+            assert_eq!(rig.counted(), [counted, counted, 0]);
+        }
+    }
+}
+
+/// A sensor that always has a reading.
+struct Meter<'a>(&'a Cell<Reading>);
+
+impl Sensor for Meter<'_> {
+    fn read(&mut self, _: Micros) -> Option<Reading> {
+        Some(self.0.get())
+    }
+}
+
+fn measuring<'a>(
+    chip: &'a Chip,
+    tester: &'a Tester,
+    reading: &'a Cell<Reading>,
+    settings: Settings,
+) -> Rig<'a, impl Sensor> {
+    let pins = StrobePins::trigger(Wire(&tester.0[0]), Wire(&tester.0[3]));
+    let limits = Some(Interval::new(f64::NEG_INFINITY, 4.0));
+    Rig::with(chip, Triggered::new(pins, Meter(reading)), limits, settings)
+}
+
+#[test]
+fn each_trigger_counts_one_calibrated_reading() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let reading = Cell::new(Reading::Measurement(3.0));
+    let calibration = Some(Calibration { gain: -2.0, offset: 10.0 });
+    let mut rig =
+        measuring(&chip, &tester, &reading, Settings { calibration, ..Settings::default() });
+    rig.wait(2000 * MILLISECOND);
+    let beyond = |lower, upper| Reading::OutOfRange(Interval::new(lower, upper));
+    for (next, expected) in [
+        (Reading::Measurement(3.0), [1, 0, 0]),
+        (beyond(3.25, f64::INFINITY), [2, 0, 0]),
+        (beyond(2.0, f64::INFINITY), [2, 0, 1]),
+        (Reading::Measurement(2.9), [3, 1, 1]),
+        (beyond(f64::NEG_INFINITY, 0.05), [4, 2, 1]),
+    ] {
+        reading.set(next);
+        for trigger in [true, false] {
+            tester.drive([trigger, false, false]);
+            rig.wait(500 * MILLISECOND);
+            assert_eq!((rig.counted(), tester.0[3].get()), (expected, trigger));
+        }
+    }
+}
+
+#[test]
+fn an_interval_takes_the_place_of_the_trigger() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let reading = Cell::new(Reading::Measurement(3.0));
+    let settings = Settings { interval: Some(100 * MILLISECOND), ..Settings::default() };
+    let mut rig = measuring(&chip, &tester, &reading, settings);
+    rig.wait(1050 * MILLISECOND);
+    assert_eq!((rig.counted(), tester.0[3].get()), ([10, 0, 0], false));
+}
+
+#[test]
+fn a_sensor_that_the_board_lacks_is_refused() {
+    let limits = Some(Interval::new(0.0, 1.0));
+    for (board, input, limits, refusal) in [
+        (Kind::Judging, Input::Adc0, limits, Refusal::NoSuchSensor),
+        (Kind::Measuring, Input::Adc0, limits, Refusal::NoSuchSensor),
+        (Kind::Measuring, Input::Pins, None, Refusal::NoSuchSensor),
+        (Kind::Selectable, Input::Pins, limits, Refusal::CannotMeasure),
+        (Kind::Selectable, Input::Tmp105, None, Refusal::NeedsLimits),
+    ] {
+        let chip = Chip::filled_with(ERASED);
+        let settings = Settings { input: Some(input), ..Settings::default() };
+        let image = image_with(Setup { limits, ..SETUP }, settings);
+        assert_eq!(start(&mut chip.boot((), board), &image, "", Source::Sensor), Err(refusal));
+    }
 }

@@ -156,7 +156,12 @@ fn mutate(bytes: &mut Vec<u8>, random: &mut Random) {
 fn a_million_random_and_mutated_frames_change_no_verdict() {
     let (chip, mut random) = (Chip::filled_with(0), Random(2027));
     let (mut station, mut server) = (chip.boot((), Kind::Judging), Server::default());
-    let chart = Chart { schedule: SETUP.plan.schedule, unit: 256, rows: 11, edges: [EDGE; 3] };
+    // The plan's own lines, since a station refuses the chart of another: n = 40.02 f - 58.07 and
+    // n = 40.02 f + 54.81.
+    let reject = Edge { row: 0, start: -14_866, slope: 10_246, ..EDGE };
+    let accept = Edge { start: 14_032, before: None, beyond: Some(Verdict::Accept), ..reject };
+    let edges = [reject, accept, EDGE];
+    let chart = Chart { schedule: SETUP.plan.schedule, unit: 256, rows: 11, edges };
     let (mut answered, mut runs) = (0, 0);
     for frame in 0..1_000_000 {
         if frame % 50 == 0 {

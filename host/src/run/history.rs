@@ -1,7 +1,7 @@
 //! `deciban history`.
 
 use anyhow::Result;
-use deciban_host::device::{History, Link};
+use deciban_host::device::{AUTO, History, Link};
 
 /// List the runs that a board has on record, abandoned ones included
 #[derive(clap::Args)]
@@ -9,8 +9,8 @@ use deciban_host::device::{History, Link};
 Example:
   deciban history --port /dev/ttyACM0")]
 pub struct Args {
-    /// The board's serial port
-    #[arg(long, value_name = "DEVICE")]
+    /// The board's serial port; auto finds the only one on USB
+    #[arg(long, value_name = "DEVICE", default_value = AUTO)]
     port: String,
 }
 

@@ -53,10 +53,12 @@ pub struct Args {
 /// Start a lot on a board that reads its own sensor, and watch it
 #[derive(clap::Args)]
 #[command(after_help = "\
-The exit code is that of `deciban run`, so 11 if there is no verdict yet.
+The exit code is that of `deciban run`, so 11 if there is no verdict yet. Without --port or
+--qemu, the board is the only one on USB.
 
 Examples:
-  deciban start plan.toml --lot A17 --port /dev/ttyACM0
+  deciban start plan.toml --lot A17
+  deciban start plan.toml --sensor adc0 --gain 2 --within 4.75,5.25 --port /dev/ttyACM0
   deciban start plan.toml --lot oven --within 20,30 --qemu deciban-mps2 --temperature 25")]
 pub struct StartArgs {
     /// A plan from `deciban plan --output`

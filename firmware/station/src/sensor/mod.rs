@@ -1,11 +1,16 @@
 //! Where a board gets results by itself.
 
+mod settings;
 mod strobe;
 mod tmp105;
+mod triggered;
 
+use deciban::Interval;
 use deciban::sequential::Outcome;
+pub use settings::{Calibration, Input, Settings};
 pub use strobe::StrobePins;
 pub use tmp105::Tmp105;
+pub use triggered::Triggered;
 
 use crate::Micros;
 
@@ -16,6 +21,8 @@ pub enum Reading {
     Result(Outcome),
     /// A value, which the station compares with the run's limits.
     Measurement(f64),
+    /// A value beyond the sensor's range, which is only known to lie in this interval.
+    OutOfRange(Interval),
     /// A broken wire, a bus error, a timeout: anything but a result.
     Invalid,
 }
@@ -27,6 +34,8 @@ pub enum Kind {
     Judging,
     /// [`Reading::Measurement`].
     Measuring,
+    /// Either, since the board has every [`Input`] and each run chooses one.
+    Selectable,
 }
 
 /// A source of readings that never blocks.
@@ -47,6 +56,9 @@ pub enum Kind {
 /// assert_eq!(Scale(|| Err(())).read(0), Some(Reading::Invalid));
 /// ```
 pub trait Sensor {
+    /// Takes the settings of a run, before its first reading and after each reset.
+    fn configure(&mut self, _settings: &Settings, _now: Micros) {}
+
     /// A new reading, if there is one. A sensor with a handshake repeats it until acknowledged.
     fn read(&mut self, now: Micros) -> Option<Reading>;
 

@@ -3,11 +3,8 @@
 use deciban::sequential::Outcome;
 use embedded_hal::digital::{InputPin, OutputPin};
 
-use super::{Reading, Sensor};
+use super::{Reading, Sensor, Settings};
 use crate::Micros;
-
-/// The debounce time. It is longer than the pauses within a relay's or a switch's bounce.
-const DEBOUNCE: Micros = 5_000;
 
 /// The most that the time between two polls adds to the debounce. During a longer pause, as for a
 /// flash erase, the lines may have changed unseen.
@@ -16,72 +13,119 @@ const LONGEST_POLL: Micros = 1_000;
 /// Lines that chatter, or a strobe that ignores the acknowledge, for this long are stuck.
 const TIMEOUT: Micros = 10_000_000;
 
+/// The lines as bits. A pin that cannot be read sets `BROKEN`.
+const STROBE: u8 = 1;
+const PASS: u8 = 2;
+const FAIL: u8 = 4;
+const BROKEN: u8 = 8;
+
 /// A tester that raises `pass` or `fail` and then `strobe`, waits for `acknowledge`, and drops
 /// `strobe`. It may present the next unit when `acknowledge` has dropped too.
 ///
 /// A broken wire cannot pass for a result: exactly one of the two lines must be high.
 pub struct StrobePins<I, O> {
-    /// Strobe, pass, fail.
-    inputs: [I; 3],
-    acknowledge: O,
-    levels: [Option<bool>; 3],
+    levels: u8,
+    counted: bool,
+    /// The strobe has been low since the last reading.
+    is_idle: bool,
+    debounce: Micros,
     polled_at: Micros,
     still_for: Micros,
     /// How long the tester has kept the handshake waiting.
     stuck_for: Micros,
-    counted: bool,
-    /// The strobe has been low since the last reading.
-    is_idle: bool,
+    strobe: I,
+    /// Pass and fail.
+    results: Option<[I; 2]>,
+    acknowledge: O,
+}
+
+/// Where the handshake stands.
+pub(super) enum Strobe {
+    Waiting,
+    /// A unit waits for its acknowledge, with these lines high.
+    Unit(u8),
+    Stuck,
 }
 
 impl<I: InputPin, O: OutputPin> StrobePins<I, O> {
     /// The inputs need pull-downs, and `acknowledge` must start low.
     pub fn new(strobe: I, pass: I, fail: I, acknowledge: O) -> Self {
+        Self { results: Some([pass, fail]), ..Self::trigger(strobe, acknowledge) }
+    }
+
+    /// The handshake alone, for a [`Triggered`](super::Triggered) sensor.
+    pub fn trigger(strobe: I, acknowledge: O) -> Self {
         Self {
-            inputs: [strobe, pass, fail],
-            acknowledge,
-            levels: [None; 3],
+            levels: BROKEN,
+            counted: false,
+            is_idle: false,
+            debounce: Settings::DEBOUNCE,
             polled_at: 0,
             still_for: 0,
             stuck_for: 0,
-            counted: false,
-            is_idle: false,
+            strobe,
+            results: None,
+            acknowledge,
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn poll(&mut self, with_results: bool, now: Micros) -> Strobe {
+        let watched = now.wrapping_sub(self.polled_at).min(LONGEST_POLL);
+        self.polled_at = now;
+        let mut levels = level(&mut self.strobe, STROBE);
+        if levels == 0 {
+            self.is_idle = true;
+        } else if with_results && let Some([pass, fail]) = &mut self.results {
+            // Read after the strobe, without which they mean nothing.
+            levels |= level(pass, PASS) | level(fail, FAIL);
+        }
+        self.still_for = if self.levels == levels { self.still_for + watched } else { 0 };
+        self.levels = levels;
+        if self.still_for < self.debounce || self.counted && levels != 0 {
+            self.still_for = self.still_for.min(self.debounce);
+            self.stuck_for = (self.stuck_for + watched).min(TIMEOUT);
+            return if self.stuck_for == TIMEOUT { Strobe::Stuck } else { Strobe::Waiting };
+        }
+        (self.still_for, self.stuck_for, self.is_idle) = (self.debounce, 0, levels == 0);
+        if levels != 0 {
+            return if levels & BROKEN == 0 { Strobe::Unit(levels) } else { Strobe::Stuck };
+        }
+        if self.counted {
+            // If the pin is stuck, the tester waits, and no unit goes uncounted.
+            self.counted = self.acknowledge.set_low().is_err();
+        }
+        Strobe::Waiting
+    }
+}
+
+#[inline(always)]
+fn level(pin: &mut impl InputPin, bit: u8) -> u8 {
+    match pin.is_high() {
+        Ok(true) => bit,
+        Ok(false) => 0,
+        Err(_) => BROKEN,
     }
 }
 
 impl<I: InputPin, O: OutputPin> Sensor for StrobePins<I, O> {
+    fn configure(&mut self, settings: &Settings, _: Micros) {
+        self.debounce = settings.debounce.unwrap_or(Settings::DEBOUNCE).min(TIMEOUT);
+    }
+
+    #[inline]
     fn read(&mut self, now: Micros) -> Option<Reading> {
-        let elapsed = now.wrapping_sub(core::mem::replace(&mut self.polled_at, now));
-        let watched = elapsed.min(LONGEST_POLL);
-        let mut levels = self.inputs.each_mut().map(|pin| pin.is_high().ok());
-        if levels[0] == Some(false) {
-            // The result lines mean nothing without the strobe.
-            (levels, self.is_idle) = ([Some(false); 3], true);
-        }
-        let is_still = core::mem::replace(&mut self.levels, levels) == levels;
-        self.still_for = if is_still { self.still_for.saturating_add(watched) } else { 0 };
-        if self.still_for < DEBOUNCE || self.counted && levels[0] != Some(false) {
-            self.stuck_for = self.stuck_for.saturating_add(watched);
-            return (self.stuck_for >= TIMEOUT).then_some(Reading::Invalid);
-        }
-        (self.stuck_for, self.is_idle) = (0, levels[0] == Some(false));
-        match levels {
-            [Some(false), ..] => {
-                self.counted = false;
-                // If the pin is stuck, the tester waits, and no unit goes uncounted.
-                self.acknowledge.set_low().ok();
-                None
-            }
-            [Some(true), Some(true), Some(false)] => Some(Reading::Result(Outcome::Pass)),
-            [Some(true), Some(false), Some(true)] => Some(Reading::Result(Outcome::Fail)),
+        match self.poll(true, now) {
+            Strobe::Waiting => None,
+            Strobe::Unit(lines) if lines == STROBE | PASS => Some(Reading::Result(Outcome::Pass)),
+            Strobe::Unit(lines) if lines == STROBE | FAIL => Some(Reading::Result(Outcome::Fail)),
             _ => Some(Reading::Invalid),
         }
     }
 
     fn acknowledge(&mut self) {
-        (self.counted, self.stuck_for) = (true, 0);
         self.acknowledge.set_high().ok();
+        (self.counted, self.stuck_for) = (true, 0);
     }
 
     fn is_idle(&self) -> bool {

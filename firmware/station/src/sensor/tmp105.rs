@@ -2,7 +2,7 @@
 
 use embedded_hal::i2c::I2c;
 
-use super::{Reading, Sensor};
+use super::{Reading, Sensor, Settings};
 use crate::Micros;
 
 const TEMPERATURE: u8 = 0;
@@ -15,7 +15,8 @@ const TWELVE_BITS: u8 = 0x60;
 /// Longer than a conversion, which takes about 220 ms, so that none is counted twice.
 const PERIOD: Micros = 400_000;
 
-/// Gives the temperature in °C, once in each period.
+/// Gives the temperature in °C, at most once in each period. Put it in a
+/// [`Triggered`](super::Triggered), so that each reading is of another unit.
 pub struct Tmp105<B> {
     bus: B,
     address: u8,
@@ -37,13 +38,18 @@ impl<B: I2c> Tmp105<B> {
         (configuration == [TWELVE_BITS]).then(|| f64::from(i16::from_be_bytes(temperature)) / 256.0)
     }
 
-    fn configure(&mut self) {
+    fn set_resolution(&mut self) {
         // The next reading shows whether this has worked.
         self.bus.write(self.address, &[CONFIGURATION, TWELVE_BITS]).ok();
     }
 }
 
 impl<B: I2c> Sensor for Tmp105<B> {
+    fn configure(&mut self, _: &Settings, now: Micros) {
+        self.set_resolution();
+        self.read_at = Some(now);
+    }
+
     fn read(&mut self, now: Micros) -> Option<Reading> {
         if self.read_at.is_some_and(|then| now.wrapping_sub(then) < PERIOD) {
             return None;
@@ -51,7 +57,7 @@ impl<B: I2c> Sensor for Tmp105<B> {
         let reading = (self.read_at.replace(now))
             .map(|_| self.measure().map_or(Reading::Invalid, Reading::Measurement));
         if !matches!(reading, Some(Reading::Measurement(_))) {
-            self.configure();
+            self.set_resolution();
         }
         reading
     }

@@ -13,7 +13,7 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         match *command {
             Command::Hello => return Ok(Answer::Capacity(self.store.capacity())),
             Command::Weigh => {
-                return Ok(Answer::Evidence(self.evidence().map(|found| found.ln_bf10())));
+                return Ok(Answer::Evidence(self.weigh()?.map(|found| found.ln_bf10())));
             }
             Command::Recall { records, from } => return Ok(self.recall(records, from)),
             Command::Limits => {
@@ -60,8 +60,10 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         }
         // The last verdict must not be taken for that of the next lot, even if this start is refused.
         self.indicator.show(None);
-        let earlier = self.history.since(0).map(|(_, run)| run).chain(self.run.clone());
-        let attempts = earlier.filter(|run| run.lot == *lot).map(|run| run.attempt).max();
+        // The last attempt has the highest number. What is left of a damaged run may have none.
+        let earlier = self.run.clone().into_iter().chain(self.history.runs_on(lot));
+        let attempts =
+            earlier.filter(|run| run.lot == *lot).map(|run| run.attempt).find(|&n| n > 0);
         if attempts.is_some() && !retest {
             return Err(Refusal::TestedBefore);
         }
@@ -108,7 +110,11 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
             return Ok(());
         }
         let counted = progress.entries.checked_sub(position).ok_or(Refusal::Gap)?;
-        self.take(entries.skip(counted.try_into().unwrap_or(usize::MAX)))
+        let mut new = entries.skip(counted.try_into().unwrap_or(usize::MAX));
+        let taken = new.try_for_each(|entry| self.count(entry));
+        self.update_run();
+        // One record serves for them all.
+        if self.save_if_due() { taken } else { Err(Refusal::FlashFailed) }
     }
 
     fn stop(&mut self, number: u32, position: u64, why: Stop) -> Result<(), Refusal> {

@@ -2,13 +2,17 @@
 //! pins, and only then is it acknowledged.
 
 mod commands;
+mod weighing;
 
 use deciban::Evidence;
+use deciban::sequential::SequentialTest;
 use embedded_storage::nor_flash::NorFlash;
+use weighing::Deferred;
+pub use weighing::{Weighed, Weighing};
 
 use crate::any_test::AnyTest;
 use crate::log::info;
-use crate::sensor::{Kind, Sensor};
+use crate::sensor::{Kind, Reading, Sensor, Settings};
 use crate::store::{Found, Image, Ring, Store};
 use crate::wire::{Refusal, Status};
 use crate::{AnyState, Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
@@ -34,6 +38,12 @@ pub struct Station<'a, F, I> {
     saved_at: Micros,
     /// Whether the sensor has been without a unit since the reset and since the run began.
     has_been_idle: bool,
+    /// Whether there are entries that the journal lacks.
+    is_unsaved: bool,
+    settings: Settings,
+    /// Whether the sensor has been given the settings.
+    is_configured: bool,
+    deferred: Deferred,
 }
 
 impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
@@ -55,6 +65,10 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
             saved,
             saved_at: 0,
             has_been_idle: false,
+            is_unsaved: false,
+            settings: Settings::default(),
+            is_configured: true,
+            deferred: Deferred::default(),
         };
         station.resume();
         station.show();
@@ -62,22 +76,39 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
     }
 
     /// Takes a reading if the sensor has one and the run wants it. Call this all the time.
+    #[inline]
     pub fn sample(&mut self, sensor: &mut impl Sensor, now: Micros) {
-        if self.run.as_ref().is_none_or(|run| run.progress.entries == self.saved.entries) {
+        if !self.is_unsaved {
             self.saved_at = now;
         } else if now.wrapping_sub(self.saved_at) >= CHECKPOINT_TIME {
             self.saved_at = now;
             self.save();
         }
+        if !self.is_configured {
+            self.is_configured = true;
+            sensor.configure(&self.settings, now);
+        }
         self.has_been_idle |= sensor.is_idle();
-        let Some(reading) = sensor.read(now) else { return };
-        let is_wanted = |run: &&Run<_>| run.source == Source::Sensor && run.verdict().is_none();
-        let Some(tally) = self.run.as_ref().filter(is_wanted).and(self.tally.as_ref()) else {
+        if let Some(reading) = sensor.read(now) {
+            self.take_from_sensor(sensor, reading);
+        }
+    }
+
+    #[inline(never)] // Keeps the loop short while there is no reading.
+    fn take_from_sensor(&mut self, sensor: &mut impl Sensor, reading: Reading) {
+        let (Some(Run { source: Source::Sensor, progress, .. }), Some(tally)) =
+            (&self.run, &self.tally)
+        else {
             return;
         };
+        if progress.ending.is_some() {
+            return;
+        }
         let entry = tally.test().entry(reading, !self.has_been_idle);
-        if self.take(entry.into_iter()).is_ok() {
+        if entry.is_none_or(|entry| self.count(entry).is_ok()) && self.save_if_due() {
             sensor.acknowledge();
+            // The tester need not wait for this.
+            self.update_run();
         }
     }
 
@@ -88,7 +119,8 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
 
     /// The Bayes factor now. This takes floating point, which deciding by the chart does not.
     pub fn evidence(&self) -> Option<Evidence> {
-        self.tally.as_ref()?.test().evidence()
+        let test = self.tally.as_ref()?.test();
+        test.question(test.state()).answer()
     }
 
     /// The state, as every reply carries it.
@@ -101,9 +133,12 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
     /// The check works out Bayes factors, so the copies of the plan made here must be off the stack.
     #[inline(never)]
     fn open_plan(&mut self, image: u32, source: Source) -> Result<u32, Refusal> {
-        let Image { hash, tally } = self.store.open_image(image).ok_or(Refusal::NoSuchImage)?;
+        let lack = || if self.store.is_checking() { Refusal::Busy } else { Refusal::NoSuchImage };
+        let Image { hash, tally } = self.store.open_image(image).ok_or_else(lack)?;
         if source == Source::Sensor {
-            tally.test().check_sensor(self.sensor)?;
+            let mut settings = self.store.settings().ok_or(Refusal::BadPlan)?;
+            tally.test().check_sensor(settings.kind_on(self.sensor)?)?;
+            (self.settings, self.is_configured) = (settings, false);
         }
         self.tally = Some(tally);
         Ok(hash)
@@ -121,7 +156,8 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
 
     fn resume(&mut self) {
         let Some(Run { image, source, progress, .. }) = self.run else { return };
-        if self.open_plan(image, source).is_ok() {
+        let mut tries = core::iter::repeat_with(|| self.open_plan(image, source));
+        if let Some(Ok(_)) = tries.find(|opened| *opened != Err(Refusal::Busy)) {
             self.check_plan(Some(progress));
         }
         let Some(run) = &mut self.run else { return };
@@ -135,14 +171,35 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
         }
     }
 
-    /// Counts entries of a run that goes on, with one record for them all if they need one.
-    fn take(&mut self, mut entries: impl Iterator<Item = Entry>) -> Result<(), Refusal> {
-        let (run, tally) = self.run.as_mut().zip(self.tally.as_mut()).ok_or(Refusal::WrongRun)?;
-        entries.try_for_each(|entry| tally.take(entry)).map_err(|_| Refusal::SplitsBatch)?;
-        run.progress = tally.progress();
-        let is_due = tally.must_save(&self.saved)
-            || run.progress.entries - self.saved.entries >= CHECKPOINT_ENTRIES;
-        if !is_due || self.save() { Ok(()) } else { Err(Refusal::FlashFailed) }
+    /// Counts one entry of a run that goes on. [`Self::update_run`] has to follow.
+    #[inline(always)]
+    fn count(&mut self, entry: Entry) -> Result<(), Refusal> {
+        if self.tally.as_ref().is_some_and(|tally| tally.test().can_be_slow()) {
+            self.prepare_for(entry)?;
+        }
+        let tally = self.tally.as_mut().ok_or(Refusal::WrongRun)?;
+        tally.take(entry).map_err(|_| Refusal::SplitsBatch)
+    }
+
+    /// Journals the entries counted, if they need it. Says if they may be acknowledged.
+    #[inline(always)]
+    fn save_if_due(&mut self) -> bool {
+        let Some(tally) = &self.tally else { return true };
+        if tally.entries() - self.saved.entries < CHECKPOINT_ENTRIES
+            && !tally.must_save(&self.saved)
+        {
+            return true;
+        }
+        self.update_run();
+        self.save()
+    }
+
+    #[inline(never)]
+    fn update_run(&mut self) {
+        if let (Some(run), Some(tally)) = (&mut self.run, &self.tally) {
+            run.progress = tally.progress();
+            self.is_unsaved = run.progress.entries != self.saved.entries;
+        }
     }
 
     /// Journals the run and shows its verdict. A run that cannot be journaled is a fault.
@@ -154,7 +211,7 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
             // The next slot may be sound, and then the fault outlasts a reset.
             _ = self.journal.append(run);
         }
-        self.saved = run.progress;
+        (self.saved, self.is_unsaved) = (run.progress, false);
         self.show();
         is_safe
     }

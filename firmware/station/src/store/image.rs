@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::Store;
 use super::area::{Area, ERASED};
 use crate::any_test::AnyTest;
+use crate::sensor::Settings;
+use crate::stored_plan::StoredPlan;
 use crate::{CRC, Tally};
 
 /// An image is sent in pieces of this size.
@@ -16,6 +18,12 @@ pub const BLOCK: usize = 128;
 /// Postcard takes at most 200 bytes for the header and 29 for an edge. Zeros fill the rest.
 const HEADER_BYTES: usize = 256;
 const EDGE_BYTES: usize = 32;
+
+/// The header's last 32 bytes hold the sensor's settings, whatever the kind of test.
+const SETTINGS_AT: usize = HEADER_BYTES - EDGE_BYTES;
+
+/// One request checks this much of an image, which takes a micro:bit about 10 ms.
+const CHECKED_AT_ONCE: usize = 4096;
 
 /// All that a pass/fail run needs besides the chart's edges.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,6 +100,14 @@ pub fn encode_image(
     Some(digest.finalize())
 }
 
+/// Puts `settings` into the bytes of an image, and returns the checksum that then names it.
+pub fn add_settings(image: &mut [u8], settings: &Settings) -> Option<u32> {
+    let place = image.get_mut(SETTINGS_AT..HEADER_BYTES)?;
+    place.iter().all(|&byte| byte == 0).then_some(())?;
+    postcard::to_slice(settings, place).ok()?;
+    Some(CRC.checksum(image))
+}
+
 fn padded<const N: usize>(value: &impl Serialize) -> Option<[u8; N]> {
     let mut bytes = [0; N];
     postcard::to_slice(value, &mut bytes).ok()?;
@@ -113,6 +129,7 @@ impl<F: NorFlash> Store<F> {
         if bytes.len() > BLOCK || slot >= blocks.slots {
             return None;
         }
+        self.checked.take();
         if slot.is_multiple_of(blocks.slots_per_page) {
             blocks.erase(slot);
         }
@@ -135,7 +152,7 @@ impl<F: NorFlash> Store<F> {
             } => {
                 let edges = StoredEdges { blocks: self.blocks(), count: edges.into() };
                 let chart = Chart { schedule: plan.schedule, unit, rows, edges };
-                let monitor = Monitor::unstarted(ChartedPlan { plan, chart });
+                let monitor = Monitor::unstarted(StoredPlan::new(ChartedPlan { plan, chart }));
                 Some(Image {
                     hash,
                     tally: Tally::new(AnyTest::PassFail { monitor, limits }, max_invalid),
@@ -144,9 +161,20 @@ impl<F: NorFlash> Store<F> {
         }
     }
 
+    /// The settings of the image in flash.
+    pub(crate) fn settings(&self) -> Option<Settings> {
+        postcard::from_bytes(&read_part(&self.blocks(), SETTINGS_AT)?).ok()
+    }
+
+    /// Whether the last try to open the image only stopped for lack of time. The next goes on.
+    pub(crate) fn is_checking(&self) -> bool {
+        self.checked.borrow().is_some()
+    }
+
     /// The header, if the whole image has this checksum.
     #[inline(never)]
     fn read_header(&self, checksum: u32) -> Option<Header> {
+        let (from, mut digest) = self.checked.take().unwrap_or_else(|| (0, CRC.digest()));
         let blocks = self.blocks();
         let bytes: [[u8; BLOCK]; HEADER_BYTES / BLOCK] = [blocks.read(0, 0)?, blocks.read(1, 0)?];
         let header = postcard::from_bytes(bytes.as_flattened()).ok()?;
@@ -156,8 +184,11 @@ impl<F: NorFlash> Store<F> {
             }
             _ => return None,
         };
-        let mut digest = CRC.digest();
-        for offset in (0..HEADER_BYTES + table_bytes).step_by(EDGE_BYTES) {
+        for offset in (from..HEADER_BYTES + table_bytes).step_by(EDGE_BYTES) {
+            if offset == from + CHECKED_AT_ONCE {
+                self.checked.replace(Some((offset, digest)));
+                return None;
+            }
             digest.update(&read_part(&blocks, offset)?);
         }
         (digest.finalize() == checksum).then_some(header)

@@ -10,8 +10,9 @@ use core::cell::RefCell;
 use core::fmt;
 use core::ops::Range;
 
+use crc::Digest;
 use embedded_storage::nor_flash::NorFlash;
-pub use image::{BLOCK, Setup, encode_image};
+pub use image::{BLOCK, Setup, add_settings, encode_image};
 pub(crate) use image::{Image, StoredEdges};
 pub(crate) use ring::{Found, Ring};
 
@@ -33,6 +34,8 @@ pub struct Store<F> {
     plan: Range<usize>,
     journal: Range<usize>,
     history: Range<usize>,
+    /// How many bytes of the plan an unfinished check has read, and their checksum.
+    checked: RefCell<Option<(usize, Digest<'static, u32>)>>,
 }
 
 /// The range given to [`Store::new`] cannot hold a store.
@@ -89,6 +92,7 @@ impl<F: NorFlash> Store<F> {
             plan: start..journal,
             journal: journal..history,
             history: history..end,
+            checked: RefCell::new(None),
         })
     }
 

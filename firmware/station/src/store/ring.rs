@@ -13,7 +13,7 @@ use embedded_storage::nor_flash::NorFlash;
 
 use super::Store;
 use super::area::{Area, ERASED};
-use crate::{AnyState, CRC, Run};
+use crate::{AnyState, CRC, LOT_BYTES, Run};
 
 /// Raised by any change to a record.
 const FORMAT: u8 = 1;
@@ -66,6 +66,20 @@ impl<'a, F: NorFlash> Ring<'a, F> {
     pub fn since(&self, first: u32) -> impl Iterator<Item = (u32, Run<AnyState>)> {
         let slots = if first < self.next_sequence() { self.area.slots } else { 0 };
         (self.next_slot()..).take(slots).filter_map(move |slot| self.read(slot, first))
+    }
+
+    /// The sound records of this lot, newest first. Only they are read whole, which saves time.
+    pub fn runs_on(&self, lot: &str) -> impl Iterator<Item = Run<AnyState>> {
+        // The format, the run's number and the length of the name come before it.
+        const HEAD: usize = 1 + 5 + 1 + LOT_BYTES;
+        let is_of_lot = move |head: [u8; HEAD]| {
+            postcard::from_bytes::<(u8, u32, &[u8])>(&head)
+                .is_ok_and(|(format, _, name)| (format, name) == (FORMAT, lot.as_bytes()))
+        };
+        (self.next_slot()..self.next_slot() + self.area.slots)
+            .rev()
+            .filter(move |&slot| self.area.read(slot, PAYLOAD.start).is_some_and(is_of_lot))
+            .filter_map(|slot| Some(self.read(slot, 0)?.1))
     }
 
     /// Says if the record is now safe from a loss of power.

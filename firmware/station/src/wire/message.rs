@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Lot, Run, Source};
 
 /// Raised by any change to these messages other than a new last variant.
-pub const PROTOCOL: u8 = 1;
+pub const PROTOCOL: u8 = 2;
 
 /// The start of every message in every version of the protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -128,6 +128,8 @@ pub enum Refusal {
     Gap,
     SplitsBatch,
     FlashFailed,
+    Busy,
+    NoSuchSensor,
 }
 
 impl core::fmt::Display for Refusal {
@@ -144,6 +146,8 @@ impl core::fmt::Display for Refusal {
             Self::Gap => "the station lacks entries that come before these",
             Self::SplitsBatch => "the counts do not fit the plan's batches",
             Self::FlashFailed => "the station's flash does not take records; it may be worn out",
+            Self::Busy => "the station is still working on the request",
+            Self::NoSuchSensor => "the station has no such sensor, or none with these settings",
         })
     }
 }

@@ -15,8 +15,17 @@ pub struct Server {
 
 impl Server {
     /// Handles the bytes that are waiting, up to the first reply.
-    #[inline(never)] // Keeps its buffers off the stack while the Bayes factor is worked out.
+    #[inline]
     pub fn serve<U: Read + ReadReady + Write>(
+        &mut self,
+        station: &mut Station<'_, impl NorFlash, impl Indicator>,
+        uart: &mut U,
+    ) -> Result<(), U::Error> {
+        if uart.read_ready()? { self.receive(station, uart) } else { Ok(()) }
+    }
+
+    #[inline(never)] // Keeps its buffers off the stack while the Bayes factor is worked out.
+    fn receive<U: Read + ReadReady + Write>(
         &mut self,
         station: &mut Station<'_, impl NorFlash, impl Indicator>,
         uart: &mut U,
@@ -49,7 +58,9 @@ fn reply<U: Write>(
     result: Result<Answer<AnyState>, Refusal>,
     uart: &mut U,
 ) -> Result<(), U::Error> {
-    if let Err(refusal) = result {
+    if let Err(refusal) = result
+        && refusal != Refusal::Busy
+    {
         info!("refused request {}: {}", sequence, refusal);
     }
     let reply =

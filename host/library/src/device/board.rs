@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use deciban_station::Run;
 
-use super::{Link, NewRun, Qemu};
+use super::{AUTO, Link, NewRun, Qemu};
 use crate::inspection::{Inspection, describe};
 
 #[derive(Clone, Debug)]
@@ -14,6 +14,13 @@ pub enum Connection {
     Qemu(PathBuf),
     /// Use the board on this serial port.
     Port(String),
+}
+
+impl Default for Connection {
+    /// The only board on USB.
+    fn default() -> Self {
+        Self::Port(AUTO.into())
+    }
 }
 
 pub struct Board {

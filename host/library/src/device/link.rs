@@ -2,15 +2,18 @@
 
 use std::fmt;
 use std::io::{ErrorKind, Read, Write};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use deciban_station::Run;
 use deciban_station::wire::{
-    Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Records, Reply, Status, encode,
+    Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Records, Refusal, Reply, Status,
+    encode,
 };
 
 use super::cable::Cable;
+use super::discovery::resolve;
 
 /// How long to wait for a reply before asking again. A frame takes 22 ms at 115,200 baud.
 pub(super) const RETRY_AFTER: Duration = Duration::from_millis(250);
@@ -18,6 +21,10 @@ pub(super) const RETRY_AFTER: Duration = Duration::from_millis(250);
 /// How long a station may stay silent when first spoken to, and later.
 const GREETING_PATIENCE: Duration = Duration::from_secs(5);
 const PATIENCE: Duration = Duration::from_secs(30);
+
+/// How long a station may go on saying that it is busy, and how often to ask it.
+const BUSY_PATIENCE: Duration = Duration::from_secs(600);
+const BUSY_PAUSE: Duration = Duration::from_millis(10);
 
 /// A byte stream whose reads time out after about [`RETRY_AFTER`].
 pub trait Port: Read + Write {}
@@ -37,17 +44,26 @@ pub struct Link {
 #[derive(Debug)]
 pub struct Silence(Duration);
 
+/// The error when a station speaks this other version of the protocol.
+#[derive(Debug)]
+struct OtherProtocol(u8);
+
 impl Link {
+    /// Greets the station on this serial port, or on the one that [`AUTO`](super::AUTO) finds.
     pub fn serial(device: &str) -> Result<Self> {
-        Self::over(Cable::open(device)?)
+        Self::over(Cable::open(&resolve(device)?)?)
     }
 
     /// Greets the station at the other end of `port`.
     pub fn over(port: impl Port + 'static) -> Result<Self> {
         let (port, reader) = (Box::new(port), FrameReader::default());
         let mut link = Self { port, reader, sequence: 0, patience: GREETING_PATIENCE };
-        link.status()
-            .context("no station answers; is the deciban firmware running on the board?")?;
+        link.status().map_err(|error| {
+            if error.is::<OtherProtocol>() {
+                return error;
+            }
+            error.context("no station answers; is the deciban firmware running on the board?")
+        })?;
         Ok(Self { patience: PATIENCE, ..link })
     }
 
@@ -89,7 +105,20 @@ impl Link {
         Ok((result?, status))
     }
 
+    /// Repeats `command` for as long as the station is busy with it.
     pub(super) fn exchange(&mut self, command: &Command<'_>) -> Result<Reply> {
+        let deadline = Instant::now() + BUSY_PATIENCE;
+        loop {
+            let reply = self.ask(command)?;
+            if reply.result != Err(Refusal::Busy) || Instant::now() > deadline {
+                return Ok(reply);
+            }
+            thread::sleep(BUSY_PAUSE);
+        }
+    }
+
+    /// The first reply to `command`, even if it only says that the station is busy.
+    pub fn ask(&mut self, command: &Command<'_>) -> Result<Reply> {
         self.sequence = self.sequence.wrapping_add(1);
         let header = Header { protocol: PROTOCOL, sequence: self.sequence };
         let mut buffer = [0; MAX_FRAME];
@@ -120,10 +149,7 @@ impl Link {
             for &byte in received {
                 let message = self.reader.push(byte).map(postcard::take_from_bytes);
                 let Some(Ok((Header { protocol, sequence }, reply))) = message else { continue };
-                ensure!(
-                    protocol == PROTOCOL,
-                    "the firmware speaks protocol {protocol} and this program {PROTOCOL}; flash the matching image"
-                );
+                ensure!(protocol == PROTOCOL, OtherProtocol(protocol));
                 if sequence == self.sequence {
                     return postcard::from_bytes(reply)
                         .map(Some)
@@ -144,3 +170,18 @@ impl fmt::Display for Silence {
 }
 
 impl std::error::Error for Silence {}
+
+impl fmt::Display for OtherProtocol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the board's firmware speaks protocol {} and this program {PROTOCOL}. ", self.0)?;
+        f.write_str(if self.0 < PROTOCOL {
+            "Update the firmware: run firmware/images in deciban's source, and drag the .uf2 or \
+             .hex file onto the board's drive. That erases a micro:bit's runs; docs/firmware.md \
+             shows how to keep them"
+        } else {
+            "Update this program"
+        })
+    }
+}
+
+impl std::error::Error for OtherProtocol {}

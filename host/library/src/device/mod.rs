@@ -2,6 +2,7 @@
 
 mod board;
 mod cable;
+mod discovery;
 mod feeder;
 mod follower;
 mod history;
@@ -11,8 +12,10 @@ mod pins;
 mod qemu;
 mod qmp;
 mod relay;
+mod sensing;
 
 pub use board::{Board, Connection};
+pub use discovery::AUTO;
 pub use feeder::Feeder;
 pub use follower::Follower;
 pub use history::History;
@@ -22,3 +25,4 @@ pub use pins::Pins;
 pub use qemu::Qemu;
 pub use qmp::Qmp;
 pub use relay::Relay;
+pub use sensing::Sensing;

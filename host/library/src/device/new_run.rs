@@ -2,7 +2,8 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use deciban::Interval;
-use deciban_station::store::{BLOCK, Setup, encode_image};
+use deciban_station::sensor::Settings;
+use deciban_station::store::{BLOCK, Setup, add_settings, encode_image};
 use deciban_station::wire::{Command, Refusal, Start, Stop};
 use deciban_station::{Lot, Run, Source};
 
@@ -21,6 +22,8 @@ pub struct NewRun {
     pub source: Source,
     /// What passes, if the board's sensor measures.
     pub limits: Option<Interval>,
+    /// How the board reads its sensor.
+    pub settings: Settings,
     /// Whether an unfinished run may be given up.
     pub abandon: bool,
     /// Whether a named lot may have been tested before.
@@ -43,7 +46,8 @@ impl Link {
         }
         let (plan, max_invalid) = (file.plan, file.max_invalid);
         let setup = Setup { hash: file.hash()?, plan, max_invalid, limits: order.limits };
-        let image = encode_image(setup, &chart, |part| bytes.extend_from_slice(part));
+        let image = encode_image(setup, &chart, |part| bytes.extend_from_slice(part))
+            .and_then(|_| add_settings(&mut bytes, &order.settings));
         let start = Command::Start(Start {
             run: last.map_or(0, |run| run.number).wrapping_add(1),
             lot: order.lot.clone(),
@@ -90,7 +94,13 @@ fn with_remedy(refusal: Refusal) -> anyhow::Error {
             "the risks hold for one attempt; `retest` makes another, on record"
         }
         Refusal::NeedsLimits => "give them with `within`",
-        Refusal::CannotMeasure => "leave out `within`",
+        Refusal::CannotMeasure => {
+            "leave out `within`, or on a Pico choose a `sensor` that measures"
+        }
+        Refusal::NoSuchSensor => {
+            "a micro:bit has only pins, and an MPS2 only tmp105. `gain`, `offset` and `interval` \
+             need a `sensor` that measures"
+        }
         _ => return refusal.into(),
     };
     anyhow!("{refusal}: {remedy}")

@@ -34,10 +34,8 @@ impl Pins {
     /// Presents one reading and goes through the handshake. An invalid one raises neither line.
     pub fn present(&mut self, entry: Entry) -> Result<()> {
         ensure!(!matches!(entry, Entry::Batch { .. }), "counts cannot be presented on pins");
-        self.set(Self::PASS, entry == Entry::Single(Outcome::Pass))?;
-        self.set(Self::FAIL, entry == Entry::Single(Outcome::Fail))?;
         for level in [true, false] {
-            self.set(Self::STROBE, level)?;
+            self.drive(entry, level)?;
             let deadline = Instant::now() + PATIENCE;
             while self.acknowledged != level {
                 ensure!(Instant::now() < deadline, "the board does not acknowledge the strobe");
@@ -45,6 +43,20 @@ impl Pins {
             }
         }
         Ok(())
+    }
+
+    /// Sets the three inputs, without waiting for the board.
+    pub fn drive(&mut self, entry: Entry, strobe: bool) -> Result<()> {
+        if strobe {
+            self.set(Self::PASS, entry == Entry::Single(Outcome::Pass))?;
+            self.set(Self::FAIL, entry == Entry::Single(Outcome::Fail))?;
+        }
+        self.set(Self::STROBE, strobe)
+    }
+
+    /// The level of the acknowledge.
+    pub fn is_acknowledged(&mut self) -> Result<bool> {
+        Ok(self.outputs()? >> Self::ACKNOWLEDGE & 1 == 1)
     }
 
     fn set(&mut self, pin: u8, high: bool) -> Result<()> {

@@ -131,10 +131,14 @@ impl Drop for Process {
 /// Each image carries the name of its board.
 fn machine_of(image: &Path) -> Result<&'static str> {
     let bytes = fs::read(image)?;
-    ensure!(bytes.starts_with(b"\x7fELF"), "it is not an ELF file");
     let is_named = |machine: &&str| {
         let identity = format!("{IDENTITY_PREFIX}{machine};");
         bytes.windows(identity.len()).any(|window| window == identity.as_bytes())
     };
+    ensure!(
+        !is_named(&"pico") && !bytes.starts_with(b"UF2\n"),
+        "QEMU has no Raspberry Pi Pico; docs/pico.md shows how to start its own emulator"
+    );
+    ensure!(bytes.starts_with(b"\x7fELF"), "it is not an ELF file");
     MACHINES.into_iter().find(is_named).context("it is neither deciban-microbit nor deciban-mps2")
 }

@@ -41,7 +41,16 @@ impl Qmp {
             )
     }
 
+    /// How many instructions the board has executed, if it runs under `-icount`.
+    pub fn instructions(&mut self) -> Result<u64> {
+        self.ask("query-replay", json!({}))?["icount"].as_u64().context("QEMU counts nothing")
+    }
+
     fn execute(&mut self, command: &str, arguments: Value) -> Result<()> {
+        self.ask(command, arguments).map(drop)
+    }
+
+    fn ask(&mut self, command: &str, arguments: Value) -> Result<Value> {
         let request = json!({ "execute": command, "arguments": arguments });
         self.0.get_mut().write_all(format!("{request}\n").as_bytes())?;
         // The greeting and events come in between.
@@ -50,8 +59,8 @@ impl Qmp {
             if let Some(error) = message.pointer("/error/desc") {
                 bail!("QEMU refused {command}: {error}");
             }
-            if message.get("return").is_some() {
-                return Ok(());
+            if let Some(answer) = message.get("return") {
+                return Ok(answer.clone());
             }
         }
         bail!("QEMU has stopped")

@@ -8,7 +8,7 @@ use deciban::Interval;
 
 use super::{Note, RunRequest, lot_name};
 use crate::arguments::{Form, request};
-use crate::device::Connection;
+use crate::device::{Connection, Sensing};
 use crate::input::{Column, Criterion, LogRequest, ResultOptions, Selection};
 use crate::notation;
 
@@ -31,12 +31,12 @@ request! {
         kept: RecordArguments = part(),
         /// Boot this firmware image under an emulator
         qemu: Option<PathBuf> = path::<PathBuf>("ELF").under("Board").excludes("port"),
-        /// Use the board on this serial port
+        /// Use the board on this serial port; auto finds the only one on USB
         port: Option<String> = name::<String>("DEVICE").under("Board"),
         /// Test a lot that the board has tested before
-        retest: bool = flag().under("Board").needs("qemu|port").excludes("resume"),
+        retest: bool = flag().under("Board").excludes("resume"),
         /// Give up the board's unfinished run, which stays on its record
-        abandon: bool = flag().under("Board").needs("qemu|port").excludes("resume"),
+        abandon: bool = flag().under("Board").excludes("resume"),
     }
 }
 
@@ -71,19 +71,20 @@ request! {
     pub struct StartArguments {
         /// The sensor measures, and passes within these limits or on them
         within: Option<Interval> = text("LOWER,UPPER", notation::interval),
+        sensing: Sensing = part().under("Sensor"),
         /// Leave once the run has started; it can be watched again later
         detach: bool = flag().excludes("qemu record"),
         lot: LotArguments = part().under("Lot"),
         /// What the emulated MPS2's thermometer measures [default: 0]
-        temperature: Option<f64> = number("CELSIUS").under("Board").excludes("port"),
+        temperature: Option<f64> = number("CELSIUS").under("Board").excludes("port").needs("qemu"),
     }
 }
 
 request! {
     /// Following the run that a board has.
     pub struct WatchArguments {
-        /// The board's serial port
-        port: String = name::<String>("DEVICE").required(),
+        /// The board's serial port [default: the only board on USB]
+        port: Option<String> = name::<String>("DEVICE"),
         kept: RecordArguments = part(),
         /// Go on with the unfinished record of this run
         resume: bool = flag().needs("record"),
@@ -137,7 +138,7 @@ impl StartArguments {
 
 impl WatchArguments {
     pub fn request(&self) -> RunRequest {
-        let board = Some(Connection::Port(self.port.clone()));
+        let board = Some(self.port.clone().map(Connection::Port).unwrap_or_default());
         RunRequest { board, resume: self.resume, ..self.kept.request() }
     }
 }

@@ -25,6 +25,9 @@ pub struct Preparation {
 impl Preparation {
     /// `is_live` if the units come from a source that cannot be read again.
     pub fn new(plan: PlanFile, request: &RunRequest, is_live: bool) -> Result<Self> {
+        for (name, is_given) in [("retest", request.retest), ("abandon", request.abandon)] {
+            ensure!(!is_given || request.board.is_some(), "`{name}` needs `qemu` or `port`");
+        }
         let resumed_board = match &request.board {
             Some(port @ Connection::Port(_)) if request.resume => {
                 let mut board = Board::connect(port)?;
@@ -140,7 +143,7 @@ impl Preparation {
         let RunRequest { ref log, retest, abandon, .. } = self.request;
         let lot = log.lot.as_deref().map(lot_name).transpose()?.unwrap_or_default();
         let limits = log.criterion.limits().map(Limits::in_base_unit);
-        Ok(NewRun { lot, source, limits, retest, abandon })
+        Ok(NewRun { lot, source, limits, retest, abandon, ..NewRun::default() })
     }
 
     fn relay(&mut self, watcher: &mut dyn Watcher) -> Result<Option<Relay>> {

@@ -6,8 +6,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use deciban_station::{Run, Source};
 
-use super::{Preparation, RunRequest, StartArguments, WatchArguments, Watcher};
-use crate::device::{Board, Follower, Link, Qemu, Silence};
+use super::{Note, Preparation, RunRequest, StartArguments, WatchArguments, Watcher};
+use crate::device::{Board, Follower, Link, NewRun, Qemu, Silence};
 use crate::input::Criterion;
 use crate::inspection::{Inspection, RunSummary};
 use crate::plan_file::PlanFile;
@@ -17,15 +17,21 @@ const REFRESH: Duration = Duration::from_millis(100);
 /// A silence of this length is shown, and then waited out.
 const PATIENCE: Duration = Duration::from_secs(2);
 
+/// Seconds between readings on an emulated board, which has no trigger.
+const EMULATED_INTERVAL: f64 = 0.4;
+
 /// Starts a run on the request's board, and follows it.
 pub fn start(
     plan: PlanFile,
     arguments: &StartArguments,
     watcher: &mut dyn Watcher,
 ) -> Result<RunSummary> {
-    let request = &arguments.request();
-    let preparation = Preparation::new(plan, request, true)?;
-    let mut board = connect(request)?;
+    let (mut request, mut sensing) = (arguments.request(), arguments.sensing.clone());
+    sensing.settings()?;
+    request.board.get_or_insert_default();
+    request.notes.extend(sensing.describe().map(|text| Note("sensor".into(), text)));
+    let preparation = Preparation::new(plan, &request, true)?;
+    let mut board = connect(&request)?;
     if let Some((emulator, celsius)) = board.emulator.as_mut().zip(arguments.temperature) {
         emulator.monitor.set_temperature(celsius)?;
     }
@@ -33,8 +39,14 @@ pub fn start(
         !board.emulator.as_ref().is_some_and(Qemu::has_pins),
         "nothing is wired to the emulated micro:bit; deciban run `pins` presents a log on its pins"
     );
-    let (run, replaced) =
-        board.start(&preparation.inspection, &preparation.new_run(Source::Sensor)?)?;
+    if board.emulator.is_some() && sensing.interval.is_none() {
+        sensing.interval = Some(EMULATED_INTERVAL);
+        watcher.note(&format!(
+            "the emulated board has no trigger, so it takes a reading every {EMULATED_INTERVAL} s"
+        ));
+    }
+    let new_run = NewRun { settings: sensing.settings()?, ..preparation.new_run(Source::Sensor)? };
+    let (run, replaced) = board.start(&preparation.inspection, &new_run)?;
     replaced.inspect(|text| watcher.note(text));
     let inspection = preparation.open_record(Some(&run))?;
     if arguments.detach && run.verdict().is_none() {
