@@ -186,7 +186,10 @@ impl Sample {
         }
         let has_header = !self.suffers(NoHeader) && !self.suffers(LateHeader);
         add_if(has_header, header.clone());
-        add_if(has_header && self.is_measured && self.has(UnitsRow), row(",,V,"));
+        add_if(
+            has_header && self.has(UnitsRow),
+            row(if self.is_measured { ",,V," } else { "-,,-," }),
+        );
         for label in ["USL", "Nominal"] {
             add_if(self.suffers(LimitRows), row(&format!("{label},,{},", self.value(0, false))));
         }

@@ -7,11 +7,12 @@ use crate::excerpt::Excerpt;
 
 /// A number that may be infinite, or end in `%` or `ppm`.
 pub fn extended(text: &str) -> Result<f64> {
-    scaled(text, 0)
+    let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
+    scaled(text, 0).with_context(|| format!("{} is not a number{hint}", Excerpt::of(text)))
 }
 
-/// The same, times 10 to the `power`.
-pub(crate) fn scaled(text: &str, power: i32) -> Result<f64> {
+/// The same, times 10 to the `power`. It makes no error, since a reader tries it on every cell.
+pub(crate) fn scaled(text: &str, power: i32) -> Option<f64> {
     let typed = text.trim().replace('\u{2212}', "-").to_lowercase();
     let (digits, shift) = match (typed.strip_suffix('%'), typed.strip_suffix("ppm")) {
         (Some(digits), _) => (digits.trim_end(), 2),
@@ -26,11 +27,7 @@ pub(crate) fn scaled(text: &str, power: i32) -> Result<f64> {
         }
         _ => digits.parse::<f64>(),
     };
-    let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
-    parsed
-        .ok()
-        .filter(|value| !value.is_nan())
-        .with_context(|| format!("{} is not a number{hint}", Excerpt::of(text)))
+    parsed.ok().filter(|value| !value.is_nan())
 }
 
 /// A finite number.

@@ -48,6 +48,11 @@ impl Measurements {
         if self.section != Some(table.section()) {
             self.look_for_units(table, column);
         }
+        if self.unit_column.is_none()
+            && let Some(value) = self.scale.plain(row.bytes(column))
+        {
+            return Ok(Some(value));
+        }
         let beside = self.unit_column.as_ref().map(|units| (units, row.text(units.column)));
         let beside =
             beside.as_ref().filter(|(units, text)| units.counts(text)).map_or("", |b| &b.1);
@@ -104,8 +109,15 @@ impl Scale {
         self.target.as_ref().or_else(|| self.first.as_ref()?.0.as_ref())
     }
 
-    /// The number in `cell`, whose unit may stand `beside` it.
+    /// A short cut through [`Self::value`] for a bare number that follows another.
     #[inline]
+    fn plain(&self, cell: &[u8]) -> Option<f64> {
+        self.last.as_ref().filter(|(unit, exponent)| unit.is_empty() && *exponent == 0)?;
+        let text = str::from_utf8(cell).ok()?;
+        self.numbers.plain(text).filter(|&value| !self.missing.has_number(text, value))
+    }
+
+    /// The number in `cell`, whose unit may stand `beside` it.
     pub fn value(&mut self, cell: &str, beside: &str, line: u64) -> Result<Option<f64>, Cause> {
         let (digits, own) = split_unit(cell);
         self.numbers.learn(digits);

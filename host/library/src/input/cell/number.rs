@@ -11,7 +11,7 @@ use crate::notation;
 pub fn looks_numeric(text: &str) -> bool {
     let could_start = |first: char| first.is_ascii_digit() || "+-\u{2212}.,".contains(first);
     text.trim_start().starts_with(could_start)
-        && notation::number(&with_decimal_point(text)).is_ok()
+        && notation::scaled(&with_decimal_point(text), 0).is_some_and(f64::is_finite)
 }
 
 fn is_digits(text: &str) -> bool {
@@ -134,6 +134,13 @@ impl Numbers {
         })
     }
 
+    /// The number, if it is written plainly and can teach nothing more about the input.
+    #[inline]
+    pub(in crate::input) fn plain(&self, text: &str) -> Option<f64> {
+        let is_settled = self.has_point && !self.has_comma && self.decimal != Some(Mark::Comma);
+        text.parse().ok().filter(|value: &f64| is_settled && value.is_finite())
+    }
+
     /// A finite number, which may end in `%` or `ppm`.
     #[inline]
     pub fn number(self, text: &str) -> Result<f64, Cause> {
@@ -154,7 +161,7 @@ impl Numbers {
             Some(mark) if !self.is_decimal(text, mark)? => text.replace(mark, ""),
             _ => with_decimal_point(text),
         };
-        let value = notation::scaled(&plain, exponent).ok().filter(|value| value.is_finite());
+        let value = notation::scaled(&plain, exponent).filter(|value| value.is_finite());
         value.ok_or_else(|| Cause::NotNumber(Excerpt::of(text)))
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use deciban::Interval;
 
 use super::looks_numeric;
@@ -210,8 +210,8 @@ impl FromStr for Limits {
         let unit = ends.iter().rfind(|end| !end.1.is_empty()).map(|end| PhysicalUnit::new(end.1));
         let value = |(digits, own): (&str, &str)| match &unit {
             Some(unit) if !own.is_empty() => {
-                let power = PhysicalUnit::new(own).exponent_to(unit);
-                notation::scaled(digits, power.ok_or_else(|| anyhow::anyhow!("the units differ"))?)
+                let power = PhysicalUnit::new(own).exponent_to(unit).context("the units differ")?;
+                notation::scaled(digits, power).map_or_else(|| notation::extended(digits), Ok)
             }
             _ => notation::extended(digits),
         };

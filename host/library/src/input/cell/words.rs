@@ -161,6 +161,8 @@ impl Missing {
 pub struct Words {
     passes: Vec<String>,
     failures: Vec<String>,
+    /// The short ones, packed.
+    short: Vec<(u64, Outcome)>,
     is_default: bool,
 }
 
@@ -177,20 +179,22 @@ impl Words {
             let usual = usual.iter().copied().filter(|word| adds && !is_in(opposite, word));
             given.iter().map(|word| word.trim()).chain(usual).map(String::from).collect()
         };
-        let (passes, failures) = (list(pass, PASSES, fail), list(fail, FAILURES, pass));
-        Ok(Self { passes, failures, is_default: pass.is_empty() && fail.is_empty() })
+        let (passes, failures): (Vec<_>, Vec<_>) =
+            (list(pass, PASSES, fail), list(fail, FAILURES, pass));
+        let all = passes
+            .iter()
+            .map(|word| (word, Outcome::Pass))
+            .chain(failures.iter().map(|word| (word, Outcome::Fail)));
+        let short =
+            all.filter_map(|(word, outcome)| Some((packed(word.as_bytes())?, outcome))).collect();
+        Ok(Self { passes, failures, short, is_default: pass.is_empty() && fail.is_empty() })
     }
 
-    /// The outcome of a cell that is one of the words to the letter, in any case.
+    /// The outcome of a cell that is one of the words, in any letter case. It is quick for short ones.
     #[inline]
     pub fn exactly(&self, cell: &[u8]) -> Option<Outcome> {
-        let has =
-            |words: &[String]| words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()));
-        if has(&self.passes) {
-            Some(Outcome::Pass)
-        } else {
-            has(&self.failures).then_some(Outcome::Fail)
-        }
+        let Some(cell) = packed(cell) else { return self.outcome(&String::from_utf8_lossy(cell)) };
+        self.short.iter().find(|(word, _)| *word == cell).map(|&(_, outcome)| outcome)
     }
 
     pub fn outcome(&self, text: &str) -> Option<Outcome> {
@@ -222,4 +226,11 @@ impl Words {
     pub fn has_numbers(&self) -> bool {
         self.passes.iter().chain(&self.failures).any(|word| looks_numeric(word))
     }
+}
+
+/// Up to 7 bytes in lower case as one number. A leading 1 keeps different lengths apart.
+#[inline]
+fn packed(word: &[u8]) -> Option<u64> {
+    let add = |packed: u64, byte: &u8| packed << 8 | u64::from(byte.to_ascii_lowercase());
+    (word.len() < 8).then(|| word.iter().fold(1, add))
 }

@@ -165,7 +165,7 @@ pub fn is_units_row(row: &Row) -> bool {
         PhysicalUnit::known(cell).is_some()
             || cell.starts_with(['[', '(']) && cell.ends_with([']', ')'])
     };
-    row.cells().any(|cell| is_unit(&cell))
+    (row.cell_count() > 1 || row.cells().any(|cell| is_unit(&cell)))
         && row.cells().all(|cell| is_unit(&cell) || ["", "-"].contains(&&*cell))
 }
 

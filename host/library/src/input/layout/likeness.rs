@@ -189,7 +189,8 @@ impl Likeness<'_> {
         let is_rule = row.cells().all(|c| c.len() > 2 && c.chars().all(|c| "-=_+|: ".contains(c)));
         is_rule
             || headings::is_units_row(row) && !self.has_result(row)
-            || !self.looks_like_data(row) && !self.could_be_result(row)
+            || !self.looks_like_data(row)
+                && !self.could_be_result(row)
                 && !row.cells().any(|cell| looks_numeric(&cell))
                 && self.has_word_over_digits(row, |column| {
                     !self.values.contains(&column) || self.values.len() > 1
