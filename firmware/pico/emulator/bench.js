@@ -112,7 +112,7 @@ check(await until(() => pico.isConnected), "the board does not appear on USB");
 console.log(port);
 while (await until(() => lines.length > 0 || hasEnded, Infinity) && lines.length > 0) {
   const [name, ...values] = lines.shift().trim().split(/ +/);
-  check(Object.hasOwn(commands, name), `there is no command ${name}`);
-  console.log((await commands[name](...values)) ?? "");
+  if (Object.hasOwn(commands, name)) console.log((await commands[name](...values)) ?? "");
+  else console.log(`the commands are ${Object.keys(commands).join(", ")}`);
 }
 process.exit();

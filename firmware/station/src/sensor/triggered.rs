@@ -52,12 +52,14 @@ impl<I: InputPin, O: OutputPin, S: Sensor> Sensor for Triggered<I, O, S> {
         if self.settings.input == Some(Input::Pins) {
             return self.pins.read(now);
         }
+        // Polled under an interval too, so that the next run knows whether a unit is left over.
+        let trigger = self.pins.poll(false, now);
         if let Some(interval) = self.settings.interval {
             let is_due = now.wrapping_sub(self.measured_at) >= interval;
             self.held = self.held.or_else(|| is_due.then(|| self.measure(now))?);
             return self.held;
         }
-        self.held = match self.pins.poll(false, now) {
+        self.held = match trigger {
             Strobe::Waiting => None,
             Strobe::Unit(_) => self.held.or_else(|| self.measure(now)),
             Strobe::Stuck => Some(Reading::Invalid),
