@@ -35,8 +35,9 @@ typedef struct {
 //
 // Start it, or zero it, before any other call. Zeroed, its verdict is `DECIBAN_FAULT`.
 typedef struct {
-  uint64_t state[9];
+  uint64_t state[10];
   uint32_t mark;
+  uint32_t is_started;
 } DecibanMonitor;
 
 // `DECIBAN_CONTINUE`, or why a test stopped.

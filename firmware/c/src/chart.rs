@@ -108,19 +108,32 @@ impl DecibanChart {
     }
 }
 
-impl Rule for DecibanChart {
+/// A chart with a copy of its unit, which is all of it that most passes need.
+#[derive(Clone, Copy)]
+pub(crate) struct HeldChart {
+    unit: i64,
+    chart: &'static DecibanChart,
+}
+
+impl From<&'static DecibanChart> for HeldChart {
+    fn from(chart: &'static DecibanChart) -> Self {
+        Self { unit: chart.unit, chart }
+    }
+}
+
+impl Rule for HeldChart {
     type Edges = DecibanEdges;
 
     fn check(&self) -> Result<(), Error> {
-        self.with(self.edges).check()
+        self.chart.with(self.chart.edges).check()
     }
 
     #[inline]
     fn chart(&self) -> Chart<&DecibanEdges> {
-        self.with(&self.edges)
+        Chart { unit: self.unit, ..self.chart.with(&self.chart.edges) }
     }
 
     fn decide_off_chart(&self, counts: Counts) -> Option<Verdict> {
-        self.with(self.edges).decide_off_chart(counts)
+        self.chart.with(self.chart.edges).decide_off_chart(counts)
     }
 }

@@ -4,9 +4,10 @@ use core::mem::MaybeUninit;
 
 use deciban::sequential::{Counts, Monitor, Outcome, SequentialTest};
 
+use crate::chart::HeldChart;
 use crate::*;
 
-type Started = Monitor<&'static DecibanChart>;
+type Started = Monitor<HeldChart>;
 
 /// Marks a monitor whose `state` holds a test. Zeroed memory does not.
 const STARTED: u32 = 0xdec1_ba40;
@@ -16,12 +17,13 @@ const STARTED: u32 = 0xdec1_ba40;
 /// Start it, or zero it, before any other call. Zeroed, its verdict is `DECIBAN_FAULT`.
 #[repr(C)]
 pub struct DecibanMonitor {
-    state: [MaybeUninit<u64>; 9],
+    state: [MaybeUninit<u64>; 10],
     mark: u32,
+    is_started: u32,
 }
 
 const _: () = assert!(
-    size_of::<Started>() <= size_of::<[u64; 9]>() && align_of::<Started>() <= align_of::<u64>()
+    size_of::<Started>() <= size_of::<[u64; 10]>() && align_of::<Started>() <= align_of::<u64>()
 );
 
 impl DecibanMonitor {
@@ -76,15 +78,19 @@ pub unsafe extern "C" fn deciban_resume(
 fn place(
     monitor: Option<&mut MaybeUninit<DecibanMonitor>>,
     chart: Option<&'static DecibanChart>,
-    start: impl FnOnce(&'static DecibanChart) -> Result<Started, deciban::Error>,
+    start: impl FnOnce(HeldChart) -> Result<Started, deciban::Error>,
 ) -> DecibanStatus {
     let Some(monitor) = monitor else { return DECIBAN_INVALID };
-    let monitor = monitor.write(DecibanMonitor { state: [MaybeUninit::uninit(); 9], mark: 0 });
+    let monitor = monitor.write(DecibanMonitor {
+        state: [MaybeUninit::uninit(); 10],
+        mark: 0,
+        is_started: 0,
+    });
     let Some(chart) = chart else { return DECIBAN_INVALID };
-    status(start(chart).map(|started| {
+    status(start(chart.into()).map(|started| {
         // SAFETY: `state` is large and aligned enough, as asserted above.
         unsafe { monitor.state.as_mut_ptr().cast::<Started>().write(started) };
-        monitor.mark = STARTED;
+        (monitor.mark, monitor.is_started) = (STARTED, 1);
     }))
 }
 
@@ -94,6 +100,24 @@ pub extern "C" fn deciban_observe(
     monitor: Option<&mut DecibanMonitor>,
     failed: bool,
 ) -> DecibanVerdict {
+    match monitor {
+        // One comparison finds a pass for a started monitor, which is nearly every call.
+        Some(monitor) if u32::from(failed) < monitor.is_started => {
+            // SAFETY: a monitor that was started or zeroed has this flag only with a test in it.
+            let started: &mut Started = unsafe { &mut *monitor.state.as_mut_ptr().cast() };
+            if started.count_plain_pass() {
+                DECIBAN_CONTINUE
+            } else {
+                observe(Some(monitor), false)
+            }
+        }
+        monitor => observe(monitor, failed),
+    }
+}
+
+/// Out of line and with C's convention, so that its caller has nothing left to do.
+#[inline(never)]
+extern "C" fn observe(monitor: Option<&mut DecibanMonitor>, failed: bool) -> DecibanVerdict {
     let Some(monitor) = monitor.and_then(DecibanMonitor::started_mut) else { return DECIBAN_FAULT };
     to_code(monitor.observe(if failed { Outcome::Fail } else { Outcome::Pass }))
 }

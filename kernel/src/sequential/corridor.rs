@@ -122,13 +122,16 @@ impl Corridor {
     /// Counts a pass if that is all there is to do, as for most results.
     #[inline(always)]
     pub fn admits_pass(&mut self, unit: i64) -> bool {
-        let (samples_left, room) =
-            (self.samples_left.wrapping_sub(1), self.room.wrapping_sub(unit));
-        let stays_inside = samples_left != 0 && room >= 0;
-        if stays_inside {
+        // In this order, each test takes its flags from the subtraction before it.
+        let room = self.room.wrapping_sub(unit);
+        if room < 0 {
+            return false;
+        }
+        let samples_left = self.samples_left.wrapping_sub(1);
+        if samples_left != 0 {
             (self.samples_left, self.room) = (samples_left, room);
         }
-        stays_inside
+        samples_left != 0
     }
 
     /// Counts any result of a test that goes on, and says if it leaves the corridor.

@@ -62,9 +62,16 @@ impl<R: Rule> Monitor<R> {
     pub fn observe(&mut self, outcome: Outcome) -> Option<Verdict> {
         match outcome {
             Outcome::Fail => self.observe_failure(),
-            Outcome::Pass if self.corridor.admits_pass(self.rule.chart().unit) => None,
+            Outcome::Pass if self.count_plain_pass() => None,
             Outcome::Pass => self.observe_last_pass(),
         }
+    }
+
+    /// Counts a pass if that leads to no verdict and needs no look at the chart, and says if it has.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn count_plain_pass(&mut self) -> bool {
+        self.corridor.admits_pass(self.rule.chart().unit)
     }
 
     /// Counts results whose order is unknown, in a time that does not grow with the passes.
