@@ -14,6 +14,9 @@ Only a plan with stated risks accepts or rejects a lot. Any other reports eviden
 
 Examples:
   deciban plan --aql 1% --rql 5% --alpha 5% --beta 10% --output plan.toml
+  deciban plan --aql 1% --rql 5% --lot-size 500
+  deciban plan --mtbf 2000,1000 --alpha 10% --beta 10%
+  deciban plan --aql 1% --rql 5% --false-alarm-every 10000
   deciban plan --aql 1e-9 --rql 5e-9 --batch any
   deciban plan --below 1e-9 --confidence 95% --allow 2 --batch 1e6
   deciban plan --aql 1% --rql 5% --stages 50:0:3,100:3:4

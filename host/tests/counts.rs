@@ -38,7 +38,7 @@ fn of_all_orders(design: &Design, from: Counts, passes: u64, failures: u64) -> D
 /// Feeds rows of all sizes, and returns how many that ran past a look were taken and refused.
 fn check_rows(design: &Design, rule: impl Rule, is_monotone: bool, seed: u64) -> [u32; 2] {
     let (mut monitor, mut random) = (Monitor::new(rule).unwrap(), uniform(seed));
-    let (schedule, mut seen) = (design.plan().schedule, [0; 2]);
+    let (schedule, mut seen) = (design.acceptance().unwrap().plan.schedule, [0; 2]);
     for _ in 0..150 {
         let mut size = |most: f64| (most * random().powi(3)) as u64;
         let (passes, failures) = (size(1.5 * schedule.max_n as f64), size(14.0));
@@ -71,7 +71,10 @@ fn check_rows(design: &Design, rule: impl Rule, is_monotone: bool, seed: u64) ->
 
 fn check_forms(request: &PlanRequest, is_monotone: bool, seed: u64) -> [u32; 2] {
     let design = request.design().unwrap();
-    let (plan, chart) = (*design.plan(), compile(design.boundaries(), usize::MAX).unwrap());
+    let (plan, chart) = (
+        design.acceptance().unwrap().plan,
+        compile(&design.acceptance().unwrap().boundaries, usize::MAX).unwrap(),
+    );
     if request.table.is_none() && request.stages.is_none() {
         check_rows(&design, plan, is_monotone, seed);
     }
@@ -96,7 +99,7 @@ proptest! {
         aql in prop_oneof![1 => Just(0.0), 6 => 0.01..0.15], gap in 0.08..0.3,
         (batch, unseen) in looks(), seed: u32,
     ) {
-        let request = PlanRequest { batch: Batch::Of(batch), min_n: 5 * unseen * batch, ..stated(aql, aql + gap) };
+        let request = PlanRequest { batch: Some(Batch::Of(batch)), min_n: 5 * unseen * batch, ..stated(aql, aql + gap) };
         check_forms(&request, true, seed.into());
     }
 
@@ -105,15 +108,15 @@ proptest! {
         steps in prop::collection::vec((3..9u64, 0..2u64, 0..3u64), 1..5),
         (batch, unseen) in looks(), seed: u32,
     ) {
-        let (mut stages, mut last) = (Vec::new(), Stage { n: 0, accept: None, reject: 2 });
+        let (mut stages, mut last) = (Vec::new(), Stage { n: 0, accept: None, reject: Some(2) });
         for (batches, more_accepted, more_tolerated) in steps {
             let accept = if more_accepted == 0 { last.accept } else { Some(last.accept.map_or(0, |a| a + 1)) };
-            let reject = (last.reject + more_tolerated).max(accept.unwrap_or(0) + 1);
-            last = Stage { n: last.n + batches * batch, accept, reject };
+            let reject = (last.reject.unwrap() + more_tolerated).max(accept.unwrap_or(0) + 1);
+            last = Stage { n: last.n + batches * batch, accept, reject: Some(reject) };
             stages.push(last);
         }
-        stages.push(Stage { n: last.n + 3 * batch, accept: Some(last.reject - 1), ..last });
-        let (batch, min_n) = (Batch::Of(batch), unseen * batch);
+        stages.push(Stage { n: last.n + 3 * batch, accept: Some(last.reject.unwrap() - 1), ..last });
+        let (batch, min_n) = (Some(Batch::Of(batch)), unseen * batch);
         check_forms(&PlanRequest { stages: Some(stages), batch, min_n, ..stated(0.05, 0.3) }, true, seed.into());
     }
 
@@ -128,10 +131,10 @@ proptest! {
         let mut table: Vec<_> = (0..).zip(&rows).map(row).collect();
         let reject_until = Some(50u64.next_multiple_of(batch));
         table.push(TableRow { failures: rows.len() as u64, accept_from: None, reject_until });
-        let (batch, min_n) = (Batch::Of(batch), unseen * batch);
+        let (batch, min_n) = (Some(Batch::Of(batch)), unseen * batch);
         let request = PlanRequest { table: Some(GivenTable::Rows(table)), batch, min_n, ..stated(0.05, 0.3) };
         let design = request.design().unwrap();
-        check_rows(&design, compile(design.boundaries(), usize::MAX).unwrap(), false, seed.into());
+        check_rows(&design, compile(&design.acceptance().unwrap().boundaries, usize::MAX).unwrap(), false, seed.into());
     }
 
     /// On the chart as on the plan, also far past the maximum n and right at the thresholds.
@@ -141,9 +144,9 @@ proptest! {
         alpha in 0.001..0.3, beta in 0.001..0.3, seed: u64,
     ) {
         let (aql, rql) = (share * ln_rql.exp(), ln_rql.exp());
-        let request = PlanRequest { alpha: Some(alpha), beta: Some(beta), batch: Batch::Any, ..stated(aql, rql) };
+        let request = PlanRequest { alpha: Some(alpha), beta: Some(beta), batch: Some(Batch::Any), ..stated(aql, rql) };
         let design = request.design().unwrap();
-        let (plan, chart) = (*design.plan(), compile(design.boundaries(), usize::MAX).unwrap());
+        let (plan, chart) = (design.acceptance().unwrap().plan, compile(&design.acceptance().unwrap().boundaries, usize::MAX).unwrap());
         let (per_failure, per_pass) = ((rql / aql).ln(), (-aql).ln_1p() - (-rql).ln_1p());
         let mut random = uniform(seed);
         for _ in 0..200 {
@@ -205,7 +208,7 @@ fn any_batch_holds_its_risks_for_every_pattern_of_rows() {
     ] {
         let request = PlanRequest { alpha: Some(alpha), beta: Some(beta), ..stated(aql, rql) };
         let Design::Acceptance(design) =
-            PlanRequest { batch: Batch::Any, max_n, ..request }.design().unwrap()
+            PlanRequest { batch: Some(Batch::Any), max_n, ..request }.design().unwrap()
         else {
             unreachable!()
         };

@@ -12,7 +12,7 @@ use deciban::sequential::{
     Verdict,
 };
 use deciban_host::design::{
-    Boundaries, Looks, Requirement, TableRow, calibrate, compile, mandated,
+    Boundaries, Goal, Looks, Requirement, TableRow, calibrate, compile, mandated,
 };
 use deciban_host::plan_file::PlanFile;
 use proptest::prelude::*;
@@ -191,8 +191,13 @@ proptest! {
 
 #[test]
 fn a_plan_takes_only_its_own_chart() {
-    let load =
-        |name| PlanFile::load(&checkout().join("host/tests/samples").join(name)).unwrap().plan;
+    let load = |name| {
+        PlanFile::load(&checkout().join("host/tests/samples").join(name))
+            .unwrap()
+            .pass_fail()
+            .unwrap()
+            .plan
+    };
     let chart_of = |plan: &Plan| compile(&Boundaries::of(plan).unwrap(), usize::MAX).unwrap();
     for plan in ["acceptance-1.toml", "any-batch-2.toml", "evidence-1.toml"].map(load) {
         let rate = plan.h0.as_point().unwrap();
@@ -256,8 +261,11 @@ fn a_verdict_that_the_counts_hide_is_restored_or_a_fault() {
 
 #[test]
 fn for_a_constant_chart() {
-    let plan =
-        PlanFile::load(&checkout().join("host/tests/samples/acceptance-1.toml")).unwrap().plan;
+    let plan = PlanFile::load(&checkout().join("host/tests/samples/acceptance-1.toml"))
+        .unwrap()
+        .pass_fail()
+        .unwrap()
+        .plan;
     let Chart { schedule, unit, rows, edges } =
         compile(&Boundaries::of(&plan).unwrap(), usize::MAX).unwrap();
     let chart: &Chart = Box::leak(Box::new(Chart { schedule, unit, rows, edges: &*edges.leak() }));

@@ -55,7 +55,7 @@ fn a_plan_file_knows_what_it_demonstrates() {
     ] {
         let file = PlanFile::load(&Folder::with_plan(options).path("plan.toml")).unwrap();
         let expected = expected.map(|(limit, confidence)| Demonstration { limit, confidence });
-        assert_eq!(file.demonstration(), expected, "{options}");
+        assert_eq!(file.pass_fail().unwrap().demonstration(), expected, "{options}");
     }
 }
 

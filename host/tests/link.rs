@@ -101,7 +101,7 @@ fn started(
     let mut link = Link::over(bench.clone()).unwrap();
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
     let order = NewRun { source, ..NewRun::default() };
-    let run = link.start(&file, &file.boundaries().unwrap(), &order).unwrap();
+    let run = link.start(&file, &order).unwrap();
     (bench, link, run, file)
 }
 
@@ -128,7 +128,7 @@ fn a_hundred_thousand_samples_count_once_over_a_bad_line() {
         feeder.finish(&mut link).unwrap();
         let found = link.status().unwrap().run.unwrap().progress;
         assert_eq!(
-            (found.counts, found.invalid),
+            (found.counts.counts(), found.invalid),
             (Counts { n: 100_000 - invalid, failures }, invalid)
         );
         let Board { mishaps, resets, .. } = *bench.0.borrow();
@@ -185,7 +185,7 @@ fn a_host_that_was_away_gets_a_record_that_replays() {
         );
 
         let expected = [0, 70].into_iter().chain((2..=28).map(|k| 70 * k - 1)).chain([2000]);
-        assert_eq!(live.path.iter().map(|mark| mark.n).eq(expected), keeps_order);
+        assert_eq!(live.path.iter().map(|mark| mark.counts().n).eq(expected), keeps_order);
         let again = replay(&folder.path("record")).unwrap();
         assert_eq!(serde_json::to_value(again).unwrap(), serde_json::to_value(live).unwrap());
     }

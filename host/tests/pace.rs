@@ -27,7 +27,7 @@ const FAIL: Entry = Entry::Single(Outcome::Fail);
 
 fn start(link: &mut Link, plan: &str, new_run: &NewRun) -> Run {
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
-    link.start(&file, &file.boundaries().unwrap(), new_run).unwrap()
+    link.start(&file, new_run).unwrap()
 }
 
 /// The board runs on while this test waits for a processor, which can only add to a time. So the
@@ -60,10 +60,10 @@ fn requests_and_strobes_are_answered_while_a_bayes_factor_is_worked_out() {
     });
 
     let (ln_bf10, status) = link.weigh().unwrap();
-    let plan = PlanFile::load(&Folder::with_plan(HEAVY).path("plan.toml")).unwrap().plan;
+    let plan = PlanFile::load(&Folder::with_plan(HEAVY).path("plan.toml")).unwrap();
     let counts = deciban::sequential::Counts { n: 10, failures: 0 };
-    assert_eq!(status.run.unwrap().progress.counts, counts);
-    assert_eq!(ln_bf10, Some(plan.evidence(counts).unwrap().ln_bf10()));
+    assert_eq!(status.run.unwrap().progress.counts.counts(), counts);
+    assert_eq!(ln_bf10, Some(plan.pass_fail().unwrap().plan.evidence(counts).unwrap().ln_bf10()));
 
     let mut number = run.number;
     assert_quick("a stop and a start", &mut board, 9, || {
@@ -106,7 +106,7 @@ fn a_batch_beyond_the_chart_is_decided_between_answers() {
     });
     Feeder::new(&run, 0).push(&mut link, Entry::Batch { passes, failures }).unwrap();
     let run = link.status().unwrap().run.unwrap();
-    assert_eq!((run.verdict(), run.progress.counts.n), (Some(Verdict::H1), 300));
+    assert_eq!((run.verdict(), run.progress.counts.counts().n), (Some(Verdict::H1), 300));
 }
 
 /// QEMU's debugger port, for single steps.

@@ -6,7 +6,7 @@ use common::{Folder, ONE_IN_FIVE, assert_digits, checkout, seeded};
 use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule, Verdict};
 use deciban_host::design::{
-    Batch, Boundaries, Lattice, Looks, PlanRequest, Requirement, TableRow, calibrate,
+    Batch, Boundaries, Goal, Lattice, Looks, PlanRequest, Requirement, TableRow, calibrate,
 };
 use deciban_host::plan_file::PlanFile;
 use proptest::prelude::*;
@@ -168,9 +168,9 @@ fn no_damage_changes_a_plan_unnoticed() {
     folder
         .write("log", "pass\n")
         .write("edited", text.replace("= 55", "= 5"))
-        .write("later", text.replace("format = 1", "format = 3"));
+        .write("later", text.replace("format = 1", "format = 99"));
     folder.refuses("run edited log", "checksum");
-    folder.refuses("run later log", "format 3");
+    folder.refuses("run later log", "format 99");
     folder.refuses("run log log", "no plan file");
 }
 
@@ -267,12 +267,16 @@ fn acceptance_plans_speak_of_aql_and_rql() {
 #[test]
 fn the_library_names_fields_and_the_program_flags() {
     let stated = PlanRequest { aql: Some(0.01), rql: Some(0.05), ..PlanRequest::default() };
-    assert_eq!(stated.design().unwrap().plan().schedule.max_n, 396);
+    assert_eq!(stated.design().unwrap().acceptance().unwrap().max_n, 396);
     for (request, field, flags) in [
         (PlanRequest { max_n: Some(9), ..stated.clone() }, "`max_n`", "--max-n 9"),
         (PlanRequest { allow: Some(1), ..stated.clone() }, "`allow`", "--allow 1"),
         (PlanRequest { bf10: Some(3.0), ..stated.clone() }, "`bf10`", "--bf10 3"),
-        (PlanRequest { batch: Batch::Any, wald: true, ..stated }, "`wald`", "--wald --batch any"),
+        (
+            PlanRequest { batch: Some(Batch::Any), wald: true, ..stated },
+            "`wald`",
+            "--wald --batch any",
+        ),
     ] {
         let message = request.design().err().unwrap().to_string();
         assert!(message.contains(field) && !message.contains("--"), "{message}");

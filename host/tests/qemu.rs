@@ -68,7 +68,7 @@ fn the_leds_show_the_evidence_and_a_dead_line_is_a_fault() {
     let board = Qemu::boot(&MICROBIT).unwrap();
     let (mut link, mut pins) = (board.link().unwrap(), board.pins().unwrap());
     let order = NewRun { source: Source::Sensor, ..NewRun::default() };
-    link.start(&file, &file.boundaries().unwrap(), &order).unwrap();
+    link.start(&file, &order).unwrap();
     pins.present(Entry::Single(Outcome::Fail)).unwrap();
     // BF10 is 5, and 5/6 of 25 is 21. Rows are pins 13 to 15; columns, active low, 4 to 12.
     let mut lit = [0; 3];
@@ -84,7 +84,7 @@ fn the_leds_show_the_evidence_and_a_dead_line_is_a_fault() {
 
     pins.present(Entry::Invalid).unwrap();
     let run = link.status().unwrap().run.unwrap();
-    assert_eq!((run.verdict(), run.progress.counts.n), (Some(Verdict::Fault), 1));
+    assert_eq!((run.verdict(), run.progress.counts.counts().n), (Some(Verdict::Fault), 1));
     assert_eq!(pins.verdict().unwrap(), ["fault", "done"]);
 }
 
@@ -167,10 +167,7 @@ fn a_host_that_died_goes_on_with_the_same_log_only() {
     let (board, folder) = (Plugged::new("microbit", &MICROBIT), Folder::with_plan(ONE_IN_FIVE));
     let file = PlanFile::load(&folder.path("plan.toml")).unwrap();
     let mut link = Link::serial(&board.1).unwrap();
-    let mut feeder = Feeder::new(
-        &link.start(&file, &file.boundaries().unwrap(), &NewRun::default()).unwrap(),
-        0,
-    );
+    let mut feeder = Feeder::new(&link.start(&file, &NewRun::default()).unwrap(), 0);
     feeder.push(&mut link, Entry::Single(Outcome::Fail)).unwrap();
     feeder.flush(&mut link).unwrap();
     drop(link);
@@ -227,10 +224,10 @@ fn only_the_acceptance_of_this_lot_raises_the_accept_pin() {
     let (mut link, mut pins) = (board.link().unwrap(), board.pins().unwrap());
     let order =
         NewRun { lot: "A".try_into().unwrap(), source: Source::Sensor, ..NewRun::default() };
-    link.start(&file, &file.boundaries().unwrap(), &order).unwrap();
+    link.start(&file, &order).unwrap();
     (0..55).for_each(|_| pins.present(Entry::Single(Outcome::Pass)).unwrap());
     assert_eq!(pins.verdict().unwrap(), ["accept", "done"]);
-    assert!(link.start(&file, &file.boundaries().unwrap(), &order).is_err());
+    assert!(link.start(&file, &order).is_err());
     assert!(pins.verdict().unwrap().is_empty());
 }
 

@@ -7,6 +7,7 @@ use deciban::sequential::{Counts, Monitor, Outcome};
 use deciban_host::design::compile;
 use deciban_host::inspection::{Drift, FALSE_ALARMS, LEVEL, Path, RunSummary, replay, upper_bound};
 use deciban_host::plan_file::PlanFile;
+use deciban_station::AnyState::{self, PassFail};
 
 /// The worst stopping rule quits as soon as the bound is wrong. This follows all its paths.
 #[test]
@@ -51,6 +52,7 @@ fn steady_runs_seldom_get_a_drift_warning() {
         ("--aql 10% --rql 20% --batch 50 --min-n 1500", 0.18, 2000),
     ] {
         let file = PlanFile::load(&Folder::with_plan(options).path("plan.toml")).unwrap();
+        let file = file.pass_fail().unwrap();
         let (batch, mut random) = (file.plan.schedule.batch, uniform(5));
         let mut monitor = Monitor::new(compile(&file.boundaries().unwrap(), 99).unwrap()).unwrap();
         let warns = |_: &u32| {
@@ -60,10 +62,11 @@ fn steady_runs_seldom_get_a_drift_warning() {
                 let fails = random() < rate;
                 monitor.observe(if fails { Outcome::Fail } else { Outcome::Pass });
                 if if batch == 1 { fails } else { monitor.counts().n.is_multiple_of(batch) } {
-                    path.mark(monitor.counts());
+                    path.mark(PassFail(monitor.counts()));
                 }
             }
-            Drift::find(&path.until(monitor.counts())).unwrap().is_some()
+            let marks = path.until(AnyState::default(), PassFail(monitor.counts()));
+            Drift::find(&Vec::from_iter(marks.into_iter().map(AnyState::counts))).unwrap().is_some()
         };
         let share = (0..runs).filter(warns).count() as f64 / f64::from(runs);
         println!("{options} at {rate}: {share}");
@@ -90,9 +93,9 @@ fn drift_and_bursts_are_found_where_they_are() {
 #[test]
 fn a_long_path_is_thinned_evenly() {
     let mut path = Path::default();
-    (1..=100_000).for_each(|k| path.mark(Counts { n: 3 * k, failures: k }));
-    let marks = path.until(Counts { n: 300_001, failures: 100_000 });
-    let kept = marks[..marks.len() - 1].iter().map(|mark| mark.failures);
+    (1..=100_000).for_each(|k| path.mark(PassFail(Counts { n: 3 * k, failures: k })));
+    let marks = path.until(AnyState::default(), PassFail(Counts { n: 300_001, failures: 100_000 }));
+    let kept = marks[..marks.len() - 1].iter().map(|mark| mark.counts().failures);
     assert!(kept.eq((0..=100_000).step_by(64)));
 }
 

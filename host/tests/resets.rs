@@ -25,7 +25,7 @@ const STACK: Range<usize> = 0x2000_0600..0x2000_4000;
 
 fn start(link: &mut Link, plan: &str, source: Source) -> Run {
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
-    link.start(&file, &file.boundaries().unwrap(), &NewRun { source, ..NewRun::default() }).unwrap()
+    link.start(&file, &NewRun { source, ..NewRun::default() }).unwrap()
 }
 
 fn boot_with(contents: &Path, address: usize) -> Qemu {
@@ -96,11 +96,11 @@ fn survive(image: &Path, resets: usize, cuts: usize) -> (Option<Verdict>, u64) {
         let run = link.status().unwrap().run.unwrap();
         let n = (7 * frame + 7).min(335);
         // Passes since the last record may be gone for now: the next frame brings them again.
-        assert_eq!(run.progress.counts.failures, n / 42);
-        assert!((n / 42 * 42..=n).contains(&run.progress.counts.n));
+        assert_eq!(run.progress.counts.counts().failures, n / 42);
+        assert!((n / 42 * 42..=n).contains(&run.progress.counts.counts().n));
     }
     let run = link.status().unwrap().run.unwrap();
-    (run.verdict(), run.progress.counts.n)
+    (run.verdict(), run.progress.counts.counts().n)
 }
 
 /// With a failure in every 42, the table accepts at 335 with 7. The last twelve cuts come after that.
@@ -125,7 +125,7 @@ fn a_run_on_the_pins_keeps_its_failures_and_its_verdict() {
         }
         cut(&mut board);
         let run = board.link().unwrap().status().unwrap().run.unwrap();
-        assert_eq!((run.progress.counts.failures, run.resets), (failures, 1));
+        assert_eq!((run.progress.counts.counts().failures, run.resets), (failures, 1));
     }
     assert_eq!(board.pins().unwrap().verdict().unwrap(), ["reject", "done"]);
 }
@@ -137,7 +137,10 @@ fn a_run_of_format_1_goes_on_after_an_update() {
     let mut board = boot_with(&sample, STORE.start);
     let mut link = board.link().unwrap();
     let run = link.status().unwrap().run.unwrap();
-    assert_eq!((run.lot.as_str(), run.verdict(), run.progress.counts.n), ("L141", None, 126));
+    assert_eq!(
+        (run.lot.as_str(), run.verdict(), run.progress.counts.counts().n),
+        ("L141", None, 126)
+    );
     for number in 25..=140 {
         let (_, past) = link.recall(Records::History, number - 1).unwrap().0.unwrap();
         let verdict = if number % 2 == 1 { Verdict::Accept } else { Verdict::Reject };
@@ -151,7 +154,7 @@ fn a_run_of_format_1_goes_on_after_an_update() {
     feeder.flush(&mut link).unwrap();
     cut(&mut board);
     let run = board.link().unwrap().status().unwrap().run.unwrap();
-    assert_eq!((run.verdict(), run.progress.counts.n), (Some(Verdict::Accept), 335));
+    assert_eq!((run.verdict(), run.progress.counts.counts().n), (Some(Verdict::Accept), 335));
 }
 
 /// RAM is painted before the board starts; what stays painted was never needed.

@@ -49,7 +49,7 @@ fn the_mps2_connects_its_i2c_starts_its_watchdog_and_waits_for_a_trigger() {
     let limits = Some(Interval::new(-50.0, 50.0));
     let log = log_of(&MPS2, &["-trace", "cmsdk_apb_watchdog_write"], |link| {
         let new_run = NewRun { source: Source::Sensor, limits, ..NewRun::default() };
-        link.start(&file, &file.boundaries().unwrap(), &new_run).unwrap();
+        link.start(&file, &new_run).unwrap();
         std::thread::sleep(std::time::Duration::from_secs(1));
         assert_eq!(link.status().unwrap().run.unwrap().progress.entries, 0);
     });

@@ -5,7 +5,9 @@
 use core::hint::black_box as any;
 
 use deciban::quadrature::{Peak, integrate};
-use deciban::sequential::{Chart, ChartedPlan, Monitor, Outcome, SequentialTest, Verdict};
+use deciban::sequential::{
+    Chart, ChartedPlan, FiniteLot, LineMonitor, LinePlan, Monitor, Outcome, SequentialTest, Verdict,
+};
 use deciban::special::{ln_beta, ln_gamma, ln_incomplete_beta};
 use deciban::*;
 
@@ -90,6 +92,13 @@ fn sequential() -> Result<(), Error> {
     let Some(rule) = any(None::<ChartedPlan>) else { return Ok(()) };
     let mut monitor = any(Monitor::new(rule)?);
     any((monitor.observe(any(Outcome::Pass)), monitor.record(any(0), any(0))?, monitor.counts()));
+    any((
+        monitor.expose(n(), n())?,
+        FiniteLot::from_rates(n(), x(), x())?.evidence(monitor.counts())?,
+    ));
+    let mut line = any(LineMonitor::new(LinePlan::from_rates(x(), x(), x())?)?);
+    any((line.take(any(Outcome::Pass.into()))?, line.plan().recent(line.state())));
+    any(line.restore(any(line.state()), any(None))?);
     any(monitor.restore(any(monitor.state()), any(None))?);
     Ok(())
 }

@@ -31,6 +31,30 @@ typedef struct {
   double upper;
 } DecibanHypothesis;
 
+// `DECIBAN_CONTINUE`, or why a test stopped.
+typedef uint8_t DecibanVerdict;
+
+// A line that is being watched. Zero it to start, and save it after every failure.
+//
+// To go on after an alarm, zero `level` and `recent_passes`.
+typedef struct {
+  // The results counted.
+  uint64_t n;
+  // The failures among them.
+  uint64_t failures;
+  // The cumulative sum. The alarm stands while it is at or above the plan's threshold.
+  int64_t level;
+  // The passes since the level was last zero.
+  uint64_t recent_passes;
+} DecibanLine;
+
+// When to raise an alarm. `deciban plan --false-alarm-every N --c` writes one.
+typedef struct {
+  int64_t per_failure;
+  int64_t per_pass;
+  int64_t threshold;
+} DecibanLinePlan;
+
 // A test under way. Its fields are private.
 //
 // Start it, or zero it, before any other call. Zeroed, its verdict is `DECIBAN_FAULT`.
@@ -39,9 +63,6 @@ typedef struct {
   uint32_t mark;
   uint32_t is_started;
 } DecibanMonitor;
-
-// `DECIBAN_CONTINUE`, or why a test stopped.
-typedef uint8_t DecibanVerdict;
 
 // A straight border between two zones of a chart.
 typedef struct {
@@ -127,6 +148,9 @@ typedef struct {
 // The test could not be carried through. This says nothing about the lot.
 #define DECIBAN_FAULT 6
 
+// The failure rate of a line that is being watched has risen.
+#define DECIBAN_ALARM 7
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -139,6 +163,10 @@ DecibanStatus deciban_binomial(uint64_t successes,
                                const DecibanHypothesis *h0,
                                const DecibanHypothesis *h1,
                                double *ln_bf10);
+
+// Counts one result, unless the alarm stands. Returns `DECIBAN_CONTINUE` or `DECIBAN_ALARM`, or
+// `DECIBAN_FAULT` for an unsound plan or state.
+DecibanVerdict deciban_watch(DecibanLine *line, const DecibanLinePlan *plan, bool failed);
 
 // Starts a test with no results, whatever the monitor held before.
 //
@@ -169,6 +197,10 @@ DecibanVerdict deciban_observe(DecibanMonitor *monitor, bool failed);
 // If the order could change the decision, it counts nothing and returns `DECIBAN_SPLITS_BATCH`.
 // That never happens with a plan from `--batch any`.
 DecibanStatus deciban_record(DecibanMonitor *monitor, uint64_t passes, uint64_t failures);
+
+// Counts `ticks` of exposure and the failures during them, under a plan for events, and decides at
+// their end. The plan's header says how many ticks make one unit of exposure.
+DecibanVerdict deciban_expose(DecibanMonitor *monitor, uint64_t ticks, uint64_t failures);
 
 // The verdict so far.
 DecibanVerdict deciban_verdict(const DecibanMonitor *monitor);

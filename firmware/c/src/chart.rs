@@ -19,6 +19,8 @@ pub const DECIBAN_H1: DecibanVerdict = 4;
 pub const DECIBAN_UNDECIDED: DecibanVerdict = 5;
 /// The test could not be carried through. This says nothing about the lot.
 pub const DECIBAN_FAULT: DecibanVerdict = 6;
+/// The failure rate of a line that is being watched has risen.
+pub const DECIBAN_ALARM: DecibanVerdict = 7;
 
 pub(crate) fn to_code(verdict: Option<Verdict>) -> DecibanVerdict {
     match verdict {
@@ -29,6 +31,7 @@ pub(crate) fn to_code(verdict: Option<Verdict>) -> DecibanVerdict {
         Some(Verdict::H1) => DECIBAN_H1,
         Some(Verdict::Undecided) => DECIBAN_UNDECIDED,
         Some(Verdict::Fault) => DECIBAN_FAULT,
+        Some(Verdict::Alarm) => DECIBAN_ALARM,
     }
 }
 
@@ -40,6 +43,7 @@ pub(crate) fn from_code(code: DecibanVerdict) -> Option<Verdict> {
         DECIBAN_H0 => Some(Verdict::H0),
         DECIBAN_H1 => Some(Verdict::H1),
         DECIBAN_UNDECIDED => Some(Verdict::Undecided),
+        DECIBAN_ALARM => Some(Verdict::Alarm),
         _ => Some(Verdict::Fault),
     }
 }

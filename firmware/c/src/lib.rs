@@ -7,10 +7,12 @@
 
 mod binomial;
 mod chart;
+mod line;
 mod monitor;
 
 pub use binomial::*;
 pub use chart::*;
+pub use line::*;
 pub use monitor::*;
 
 /// `DECIBAN_OK`, or why a call was refused.

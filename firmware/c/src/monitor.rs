@@ -138,6 +138,19 @@ pub extern "C" fn deciban_record(
     status(monitor.record(passes, failures))
 }
 
+/// Counts `ticks` of exposure and the failures during them, under a plan for events, and decides at
+/// their end. The plan's header says how many ticks make one unit of exposure.
+#[unsafe(no_mangle)]
+pub extern "C" fn deciban_expose(
+    monitor: Option<&mut DecibanMonitor>,
+    ticks: u64,
+    failures: u64,
+) -> DecibanVerdict {
+    let decided =
+        monitor.and_then(DecibanMonitor::started_mut).map(|test| test.expose(ticks, failures));
+    decided.and_then(Result::ok).map_or(DECIBAN_FAULT, to_code)
+}
+
 /// The verdict so far.
 #[unsafe(no_mangle)]
 pub extern "C" fn deciban_verdict(monitor: Option<&DecibanMonitor>) -> DecibanVerdict {

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use deciban::sequential::Counts;
+use deciban::sequential::{Counts, LineState};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -12,10 +12,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// [`Counts`]. Any other variant follows counts that cannot occur.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[serde(rename_all = "snake_case")]
 #[serde(remote = "Self")] // The derived encoding becomes inherent functions, which `Tagged` calls.
 pub enum AnyState {
     /// That of a test on pass/fail results.
     PassFail(Counts),
+    /// That of a line that is being watched.
+    Line(LineState),
+    /// That of a test on failures in an exposure. Its passes are ticks.
+    #[allow(missing_docs)]
+    Exposure { counts: Counts, ticks_per_unit: u64 },
 }
 
 /// Says that a variant's number and fields follow.
@@ -24,11 +30,27 @@ const ESCAPE: Counts = Counts { n: 0, failures: 1 };
 #[derive(Serialize, Deserialize)]
 struct Tagged(#[serde(with = "AnyState")] AnyState);
 
+/// The form in text, such as a run's record: the counts, and any other kind's whole state.
+#[derive(Serialize, Deserialize)]
+struct Readable {
+    n: u64,
+    failures: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    state: Option<Tagged>,
+}
+
 impl AnyState {
+    /// The units tested and those of them that failed, which every kind of test counts.
+    pub const fn counts(self) -> Counts {
+        match self {
+            Self::PassFail(counts) | Self::Exposure { counts, .. } => counts,
+            Self::Line(state) => state.counts,
+        }
+    }
+
     /// The counts, if the test is on pass/fail results.
     pub const fn pass_fail(self) -> Option<Counts> {
-        let Self::PassFail(counts) = self;
-        Some(counts)
+        if let Self::PassFail(counts) = self { Some(counts) } else { None }
     }
 }
 
@@ -40,6 +62,11 @@ impl Default for AnyState {
 
 impl Serialize for AnyState {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if serializer.is_human_readable() {
+            let Counts { n, failures } = self.counts();
+            let state = self.pass_fail().is_none().then_some(Tagged(*self));
+            return Readable { n, failures, state }.serialize(serializer);
+        }
         match self.pass_fail() {
             Some(counts) => (counts,).serialize(serializer),
             None => (ESCAPE, Tagged(*self)).serialize(serializer),
@@ -49,6 +76,10 @@ impl Serialize for AnyState {
 
 impl<'de> Deserialize<'de> for AnyState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            let Readable { n, failures, state } = Readable::deserialize(deserializer)?;
+            return Ok(state.map_or(Self::PassFail(Counts { n, failures }), |Tagged(state)| state));
+        }
         deserializer.deserialize_tuple(2, StateVisitor)
     }
 }
@@ -82,6 +113,8 @@ mod tests {
         let read = |bytes| postcard::take_from_bytes::<AnyState>(bytes).ok();
         assert_eq!(read(&[5, 1, 9]), Some((state, &[9][..])));
         assert_eq!(read(&[0, 1, 0, 5, 1, 9]), Some((state, &[9][..])));
+        let line = LineState { counts: Counts { n: 5, failures: 1 }, level: 7, recent_passes: 2 };
+        assert_eq!(read(&[0, 1, 1, 5, 1, 14, 2, 9]), Some((AnyState::Line(line), &[9][..])));
         assert_eq!(read(&[0, 1, 99, 5, 1, 9]), None);
     }
 }

@@ -1,32 +1,52 @@
-//! The kinds of test that a station can run. The rest of the station does not tell them apart.
+//! The kinds of test that a station can run. The rest of the station does not tell them apart, and
+//! the host counts through this same type.
 
-use deciban::sequential::{Counts, Monitor, Outcome, Plan, Results, SequentialTest, Verdict};
+use deciban::sequential::{
+    Counts, Edges, FiniteLot, LineMonitor, LineState, Monitor, Outcome, Plan, Results, Rule,
+    SequentialTest, Verdict,
+};
 use deciban::{Error, Evidence, Interval};
-use embedded_storage::nor_flash::NorFlash;
 
 use crate::sensor::{Kind, Reading};
-use crate::store::StoredEdges;
 use crate::stored_plan::StoredPlan;
 use crate::wire::Refusal;
 use crate::{AnyState, Entry};
 
 const WRONG_KIND: Error = Error::Invalid { what: "the state", must_be: "of this kind of test" };
 
-/// A test whose plan lies in flash.
-pub enum AnyTest<'a, F> {
-    PassFail {
-        monitor: Monitor<StoredPlan<StoredEdges<'a, F>>>,
-        /// What passes, if the sensor measures.
-        limits: Option<Interval>,
-    },
+/// A test of any kind. The rule `R` has its chart in flash on a board, and in memory on the host.
+///
+/// `limits` say what passes, if the board's sensor measures.
+#[derive(Clone)]
+#[allow(missing_docs, clippy::large_enum_variant)] // There is no heap, and only ever one test.
+pub enum AnyTest<R> {
+    /// A chart of (n, failures) decides.
+    PassFail { monitor: Monitor<R>, sampling: Sampling, limits: Option<Interval> },
+    /// A line is watched for a rise in its failure rate.
+    Line { monitor: LineMonitor, limits: Option<Interval> },
 }
 
-impl<F: NorFlash> AnyTest<'_, F> {
+/// What the n of a chart counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sampling {
+    /// Units that each fail with the same chance.
+    Process,
+    /// Units drawn from one lot. The chart is whole, and the plan has no thresholds.
+    Lot(FiniteLot),
+    /// Ticks of exposure. Each entry is a batch, whose passes are the ticks.
+    #[allow(missing_docs)]
+    Exposure { ticks_per_unit: u64 },
+}
+
+impl<E: Edges> AnyTest<StoredPlan<E>> {
     /// Refuses a sensor whose readings this test cannot use.
-    pub fn check_sensor(&self, sensor: Kind) -> Result<(), Refusal> {
-        match (sensor, self.limits()) {
-            (Kind::Measuring, None) => Err(Refusal::NeedsLimits),
-            (Kind::Judging, Some(_)) => Err(Refusal::CannotMeasure),
+    pub(crate) fn check_sensor(&self, sensor: Kind) -> Result<(), Refusal> {
+        match (self, sensor, self.limits()) {
+            (Self::PassFail { sampling: Sampling::Exposure { .. }, .. }, ..) => {
+                Err(Refusal::NeedsExposure)
+            }
+            (_, Kind::Measuring, None) => Err(Refusal::NeedsLimits),
+            (_, Kind::Judging, Some(_)) => Err(Refusal::CannotMeasure),
             _ => Ok(()),
         }
     }
@@ -35,9 +55,8 @@ impl<F: NorFlash> AnyTest<'_, F> {
     ///
     /// A unit that `was_waiting` at a reset or a start may have been counted already, or belong to
     /// the last lot. So it counts only if it cannot hasten `accept`.
-    pub fn entry(&self, reading: Reading, was_waiting: bool) -> Option<Entry> {
-        let Self::PassFail { limits, .. } = *self;
-        let entry = match (reading, limits) {
+    pub(crate) fn entry(&self, reading: Reading, was_waiting: bool) -> Option<Entry> {
+        let entry = match (reading, self.limits()) {
             (Reading::Result(outcome), _) => Entry::Single(outcome),
             (Reading::Measurement(value), Some(limits)) => Entry::from_measurement(value, limits),
             (Reading::OutOfRange(range), Some(limits)) => Entry::from_range(range, limits),
@@ -47,26 +66,35 @@ impl<F: NorFlash> AnyTest<'_, F> {
     }
 
     /// The specification limits of a measurement.
-    pub fn limits(&self) -> Option<Interval> {
-        let Self::PassFail { limits, .. } = *self;
-        limits
+    pub(crate) fn limits(&self) -> Option<Interval> {
+        match *self {
+            Self::PassFail { limits, .. } | Self::Line { limits, .. } => limits,
+        }
     }
 
     /// All that the Bayes factor at `state` depends on.
-    pub fn question(&self, state: AnyState) -> Question {
-        let (Self::PassFail { monitor, .. }, AnyState::PassFail(counts)) = (self, state);
-        Question::PassFail(*monitor.rule().plan(), counts)
+    pub(crate) fn question(&self, state: AnyState) -> Question {
+        match (self, state) {
+            (Self::PassFail { sampling: Sampling::Lot(lot), .. }, _) => {
+                Question::Lot(*lot, state.counts())
+            }
+            (Self::PassFail { monitor, .. }, _) => {
+                Question::PassFail(*monitor.rule().plan(), state.counts())
+            }
+            (Self::Line { .. }, AnyState::Line(state)) => Question::Line(state),
+            _ => Question::Unanswerable,
+        }
     }
 
     /// Whether any of its decisions can take a slow Bayes factor.
     #[inline]
-    pub fn can_be_slow(&self) -> bool {
+    pub(crate) fn can_be_slow(&self) -> bool {
         matches!(self, Self::PassFail { monitor, .. } if !monitor.rule().plan().is_acceptance())
     }
 
     /// The state after `entry`, if the decision there takes a slow Bayes factor.
-    pub fn slow_state_after(&self, entry: Entry) -> Option<AnyState> {
-        let Self::PassFail { monitor, .. } = self;
+    pub(crate) fn slow_state_after(&self, entry: Entry) -> Option<AnyState> {
+        let Self::PassFail { monitor, .. } = self else { return None };
         let (passes, failures) = match Results::try_from(entry).ok()? {
             Results::Single(Outcome::Pass) => (1, 0),
             Results::Single(Outcome::Fail) => (0, 1),
@@ -79,47 +107,76 @@ impl<F: NorFlash> AnyTest<'_, F> {
     }
 
     /// Spares the decision at `state` its Bayes factor.
-    pub fn prepare(&self, state: AnyState, evidence: Option<Evidence>) {
-        let (Self::PassFail { monitor, .. }, AnyState::PassFail(counts)) = (self, state);
-        monitor.rule().prepare(counts, evidence);
-    }
-}
-
-/// A Bayes factor that can be worked out without the test or its flash.
-pub enum Question {
-    PassFail(Plan, Counts),
-}
-
-impl Question {
-    pub fn answer(&self) -> Option<Evidence> {
-        match self {
-            Self::PassFail(plan, counts) => plan.evidence(*counts).ok(),
+    pub(crate) fn prepare(&self, state: AnyState, evidence: Option<Evidence>) {
+        if let Self::PassFail { monitor, .. } = self {
+            monitor.rule().prepare(state.counts(), evidence);
         }
     }
 }
 
-impl<F: NorFlash> SequentialTest for AnyTest<'_, F> {
+/// A Bayes factor that can be worked out without the test or its flash.
+pub(crate) enum Question {
+    PassFail(Plan, Counts),
+    Lot(FiniteLot, Counts),
+    Line(LineState),
+    /// The state is that of another kind of test.
+    Unanswerable,
+}
+
+impl Question {
+    pub(crate) fn answer(&self) -> Option<Evidence> {
+        match self {
+            Self::PassFail(plan, counts) => plan.evidence(*counts).ok(),
+            Self::Lot(lot, counts) => lot.evidence(*counts).ok(),
+            Self::Line(state) => state.evidence().ok(),
+            Self::Unanswerable => None,
+        }
+    }
+}
+
+impl<R: Rule> SequentialTest for AnyTest<R> {
     type Observation = Entry;
     type State = AnyState;
 
+    #[inline]
     fn take(&mut self, entry: Entry) -> Result<Option<Verdict>, Error> {
-        let Self::PassFail { monitor, .. } = self;
-        monitor.take(Results::try_from(entry)?)
+        match (self, entry) {
+            (
+                Self::PassFail { monitor, sampling: Sampling::Exposure { .. }, .. },
+                Entry::Batch { passes, failures },
+            ) => monitor.expose(passes, failures),
+            (Self::PassFail { monitor, .. }, _) => monitor.take(Results::try_from(entry)?),
+            (Self::Line { monitor, .. }, _) => monitor.take(Results::try_from(entry)?),
+        }
     }
 
+    #[inline]
     fn state(&self) -> AnyState {
-        let Self::PassFail { monitor, .. } = self;
-        AnyState::PassFail(monitor.state())
+        match *self {
+            Self::PassFail {
+                ref monitor, sampling: Sampling::Exposure { ticks_per_unit }, ..
+            } => AnyState::Exposure { counts: monitor.state(), ticks_per_unit },
+            Self::PassFail { ref monitor, .. } => AnyState::PassFail(monitor.state()),
+            Self::Line { ref monitor, .. } => AnyState::Line(monitor.state()),
+        }
     }
 
     fn verdict(&self) -> Option<Verdict> {
-        let Self::PassFail { monitor, .. } = self;
-        monitor.verdict()
+        match self {
+            Self::PassFail { monitor, .. } => monitor.verdict(),
+            Self::Line { monitor, .. } => monitor.verdict(),
+        }
     }
 
     fn must_save(&self, saved: &AnyState) -> bool {
-        let Self::PassFail { monitor, .. } = self;
-        saved.pass_fail().is_none_or(|saved| monitor.must_save(&saved))
+        match (self, saved) {
+            (
+                Self::PassFail { monitor, .. },
+                AnyState::PassFail(saved) | AnyState::Exposure { counts: saved, .. },
+            ) => monitor.must_save(saved),
+            (Self::Line { monitor, .. }, AnyState::Line(saved)) => monitor.must_save(saved),
+            _ => true,
+        }
     }
 
     fn restore(
@@ -127,7 +184,13 @@ impl<F: NorFlash> SequentialTest for AnyTest<'_, F> {
         state: AnyState,
         verdict: Option<Verdict>,
     ) -> Result<Option<Verdict>, Error> {
-        let Self::PassFail { monitor, .. } = self;
-        monitor.restore(state.pass_fail().ok_or(WRONG_KIND)?, verdict)
+        match (self, state) {
+            (
+                Self::PassFail { monitor, .. },
+                AnyState::PassFail(state) | AnyState::Exposure { counts: state, .. },
+            ) => monitor.restore(state, verdict),
+            (Self::Line { monitor, .. }, AnyState::Line(state)) => monitor.restore(state, verdict),
+            _ => Err(WRONG_KIND),
+        }
     }
 }

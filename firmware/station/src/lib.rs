@@ -23,6 +23,7 @@ mod verdict_pins;
 pub mod wire;
 
 pub use any_state::AnyState;
+pub use any_test::{AnyTest, Sampling};
 use crc::{CRC_32_ISO_HDLC, Crc};
 pub use entry::Entry;
 pub use gauge::Gauge;

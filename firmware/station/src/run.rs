@@ -1,7 +1,9 @@
 //! One attempt on one lot. The order of fields and variants is the wire and flash format.
 
-use deciban::sequential::{Counts, Verdict};
+use deciban::sequential::Verdict;
 use serde::{Deserialize, Serialize};
+
+use crate::AnyState;
 
 /// The longest name of a lot, in UTF-8.
 pub const LOT_BYTES: usize = 32;
@@ -11,9 +13,9 @@ pub type Lot = heapless::String<LOT_BYTES>;
 
 /// All that a station knows about a run, and keeps through a loss of power.
 ///
-/// `S` is the state of its test. A station, which can run any kind, has [`AnyState`](crate::AnyState).
+/// `S` is the state of its test. A station can run any kind.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Run<S = Counts> {
+pub struct Run<S = AnyState> {
     /// Counts the station's runs from 1.
     pub number: u32,
     /// What is being tested.
@@ -46,7 +48,7 @@ pub enum Source {
 
 /// The sum of a run's entries.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Progress<S = Counts> {
+pub struct Progress<S = AnyState> {
     /// Results, invalid readings and batches, one each: the position of the next entry.
     pub entries: u64,
     /// What the test has counted of the valid ones: its state.

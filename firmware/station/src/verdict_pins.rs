@@ -19,7 +19,7 @@ impl Indicator for () {
 pub struct VerdictPins<O> {
     /// High for `accept`.
     pub accept: O,
-    /// High for `reject`.
+    /// High for `reject`, and for the `alarm` of a line.
     pub reject: O,
     /// High for `fault`.
     pub fault: O,
@@ -37,7 +37,7 @@ impl<O: OutputPin<Error = Infallible>> Indicator for VerdictPins<O> {
             set(&mut self.done, false);
         }
         set(&mut self.accept, verdict == Some(Verdict::Accept));
-        set(&mut self.reject, verdict == Some(Verdict::Reject));
+        set(&mut self.reject, matches!(verdict, Some(Verdict::Reject | Verdict::Alarm)));
         set(&mut self.fault, verdict == Some(Verdict::Fault));
         set(&mut self.done, verdict.is_some());
     }

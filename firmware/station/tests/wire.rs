@@ -5,10 +5,10 @@ mod mock;
 use crc::{CRC_32_ISO_HDLC, Crc};
 use deciban::sequential::{Chart, Counts, Edge, Verdict};
 use deciban_station::sensor::Kind;
-use deciban_station::store::{Setup, encode_image};
+use deciban_station::store::Setup;
 use deciban_station::wire::*;
 use deciban_station::{Ending, Progress, Run, Source, Station};
-use mock::{Chip, ERASED, Line, Random, SETUP, all_runs, counts, image, start};
+use mock::{Chip, ERASED, Line, Random, SETUP, all_runs, charted_image, counts, image, start};
 
 const CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
 const HEADER: Header = Header { protocol: PROTOCOL, sequence: 7 };
@@ -44,9 +44,7 @@ fn assert_in_manual(name: &str, bytes: &[u8]) {
 #[test]
 fn the_bytes_are_those_of_the_manual() {
     let chart = Chart { schedule: SETUP.plan.schedule, unit: 256, rows: 11, edges: [EDGE] };
-    let mut bytes = Vec::new();
-    encode_image(SETUP, &chart, |part| bytes.extend(part)).unwrap();
-    assert_in_manual("image", &bytes);
+    assert_in_manual("image", &charted_image(SETUP, chart).1);
 
     let chip = Chip::filled_with(ERASED);
     let mut station = chip.boot((), Kind::Judging);
@@ -167,8 +165,7 @@ fn a_million_random_and_mutated_frames_change_no_verdict() {
         if frame % 50 == 0 {
             let run = station.run().map_or(0, |run| run.number);
             _ = station.execute(&Command::Stop { run, position: 0, why: Stop::Abandon });
-            let mut bytes = Vec::new();
-            encode_image(SETUP, &chart, |part| bytes.extend(part)).unwrap();
+            let (_, mut bytes) = charted_image(SETUP, chart);
             for _ in 0..random.below(6) {
                 bytes[[0, 256, 288][random.below(3)] + random.below(64)] = random.word() as u8;
             }

@@ -62,8 +62,20 @@ pub fn round_down(bound: f64) -> f64 {
 
 /// A rate as it was most likely typed.
 pub fn stated_rate(rate: f64) -> String {
-    let in_percent: f64 = format!("{:.12e}", 100.0 * rate).parse().unwrap_or(f64::NAN);
+    let in_percent = tidy(100.0 * rate, 13);
     if rate >= 1e-4 { format!("{in_percent}%") } else { exact(rate) }
+}
+
+/// `value` rounded to `digits` significant digits.
+pub fn tidy(value: f64, digits: usize) -> f64 {
+    format!("{value:.*e}", digits - 1).parse().unwrap_or(value)
+}
+
+/// The same for a value that is not negative, rounded up.
+pub fn up_to_digits(value: f64, digits: usize) -> f64 {
+    let nearest = tidy(value, digits);
+    let last_digit = 10f64.powf(value.log10().floor() + 1.0 - digits as f64);
+    if nearest >= value { nearest } else { tidy(nearest + last_digit, digits) }
 }
 
 /// A mean number of samples.

@@ -24,7 +24,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Weigh evidence | [`analysis`], [`compare`], [`batch`], [`simulate`] |
-//! | Design and save a plan | [`design`], [`plan_file`], [`plan_outputs`] |
+//! | Design and save a plan | [`design`], [`plan_file`], [`kinds`], [`plan_outputs`] |
 //! | Carry out or replay a run | [`session`], [`inspection`], [`device`] |
 //! | Read a file | [`input`] |
 //! | Show a result | Its `Display` and `Serialize`, and [`render`] |
@@ -47,6 +47,7 @@ pub mod files;
 pub mod format;
 pub mod input;
 pub mod inspection;
+pub mod kinds;
 pub mod notation;
 pub mod plan_file;
 pub mod plan_outputs;

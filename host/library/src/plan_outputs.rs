@@ -8,7 +8,7 @@ use crate::arguments::request;
 use crate::design::{Design, GivenTable, PlanRequest};
 use crate::files::{self, FileKind};
 use crate::plan_file::PlanFile;
-use crate::plan_source::{Name, Source};
+use crate::plan_source::{Language, Name};
 
 request! {
     /// Where to save a plan.
@@ -48,8 +48,8 @@ impl PlanOutputs {
         for (path, kind) in outputs {
             let text = match kind {
                 FileKind::Plan => file.to_toml()?,
-                FileKind::RustSource => Source::of(&file)?.rust(),
-                _ => Source::of(&file)?.c(&self.name),
+                FileKind::RustSource => file.kind().source(&Language::Rust)?,
+                _ => file.kind().source(&Language::C(self.name.clone()))?,
             };
             files::write(path, text.as_bytes())?;
         }

@@ -30,6 +30,7 @@ pub struct Console {
     /// What has to wait until the screen is gone. It shows the last meanwhile.
     notes: Vec<String>,
     shown: Option<(Progress, bool)>,
+    alarms_told: usize,
 }
 
 impl Console {
@@ -38,6 +39,15 @@ impl Console {
         (console.steps, console.json, console.trace, console.is_typing) =
             (steps, json, trace, is_typing);
         console
+    }
+
+    /// The result of a run that keeps going can be a long way off.
+    fn tell_alarms(&mut self, inspection: &Inspection) {
+        let told = std::mem::replace(&mut self.alarms_told, inspection.alarms().len());
+        for (state, _) in inspection.alarms().iter().skip(told).filter(|_| !inspection.has_ended())
+        {
+            self.note(&format!("alarm at n = {}", state.counts().n));
+        }
     }
 
     fn open_screen(&mut self, takes_keys: bool) -> Result<()> {
@@ -65,6 +75,7 @@ impl Watcher for Console {
     }
 
     fn unit(&mut self, inspection: &Inspection, entry: Entry) -> Result<()> {
+        self.tell_alarms(inspection);
         let line = || trace::line(&inspection.file, inspection.progress());
         if self.trace && trace::is_notable(entry, inspection.progress())
             || self.is_typing && !self.steps
@@ -88,6 +99,7 @@ impl Watcher for Console {
 
     fn waiting(&mut self, inspection: &Inspection) -> Result<()> {
         self.open_screen(false)?;
+        self.tell_alarms(inspection);
         let Some(screen) = &mut self.screen else { return Ok(()) };
         let title = match inspection.particulars.lot.as_str() {
             "" => "Testing".into(),
@@ -113,7 +125,7 @@ impl Watcher for Console {
         }
         let last = self.shown.replace((run.progress, is_silent));
         if last.is_none() {
-            tell(format_args!("Watching {}\n{}", describe(run), trace::stops(&inspection.file)));
+            tell(format_args!("Watching {}\n{}", describe(run), inspection.file.kind().stops()));
         }
         if last != self.shown {
             tell(if is_silent {

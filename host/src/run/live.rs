@@ -4,7 +4,6 @@ use std::io::{self, Stderr};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use deciban::sequential::{Counts, Verdict};
 use deciban_station::Progress;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
@@ -19,6 +18,7 @@ use ratatui::{Frame, Terminal};
 
 use super::trace;
 use deciban_host::inspection::Inspection;
+use deciban_host::kinds::Sketch;
 
 /// A fast run is not drawn more often than this.
 const REFRESH: Duration = Duration::from_millis(50);
@@ -64,10 +64,11 @@ impl Screen {
         let text = Text::from(vec![
             Line::from(title).bold(),
             Line::from(trace::line(&inspection.file, progress)),
-            Line::from(format!("{} {way_out}", trace::stops(&inspection.file))),
+            Line::from(format!("{} {way_out}", inspection.file.kind().stops())),
             Line::from(notice).yellow(),
         ]);
-        self.terminal.draw(|frame| draw(frame, text, inspection, progress.counts))?;
+        let sketch = inspection.file.kind().sketch(&inspection.path_until(progress.counts));
+        self.terminal.draw(|frame| draw(frame, text, sketch))?;
         self.drawn = Some((Instant::now(), progress));
         Ok(())
     }
@@ -91,33 +92,25 @@ impl Drop for Screen {
     }
 }
 
-fn draw(frame: &mut Frame<'_>, text: Text<'_>, inspection: &Inspection, now: Counts) {
-    let plan = &inspection.file.plan;
+fn draw(frame: &mut Frame<'_>, text: Text<'_>, sketch: Sketch) {
+    let Sketch { axes, longest, path, stops: [(low, for_h0), (high, for_h1)] } = sketch;
     let [top, rest] =
         frame.area().layout(&Layout::vertical([Constraint::Length(4), Constraint::Fill(1)]));
     frame.render_widget(text, top);
 
-    let point = |counts: Counts| (counts.n as f64, counts.failures as f64);
-    let border = |verdicts: [Verdict; 2]| -> Vec<_> {
-        let stops = inspection.boundaries.borders().filter(|stop| verdicts.contains(&stop.1));
-        stops.map(|stop| point(stop.0)).collect()
-    };
-    let (for_h0, for_h1) =
-        (border([Verdict::Accept, Verdict::H0]), border([Verdict::Reject, Verdict::H1]));
-    let marks = inspection.path().until(now);
-    let stair = |pair: &[Counts]| [point(pair[0]), point(Counts { n: pair[1].n, ..pair[0] })];
-    let path: Vec<_> = marks.windows(2).flat_map(stair).chain([point(now)]).collect();
-
     // Room for the run to double, and for the nearest stop on either side.
-    let nearest = for_h0.first().map_or(0, |stop| stop.0 as u64);
-    let width = (2 * now.n.max(nearest)).max(20).min(plan.schedule.max_n);
-    let in_view = for_h0.iter().chain(&for_h1).filter(|stop| stop.0 <= width as f64);
-    let height = in_view.map(|stop| stop.1 as u64).fold(now.failures, u64::max) + 1;
-    let axis = |title, end: u64| {
-        Axis::default().title(title).bounds([0.0, end as f64]).labels(["0".into(), end.to_string()])
+    let [now, nearest] =
+        [path.last(), for_h0.first()].map(|point| point.map_or(0.0, |point| point.0));
+    let width = (2.0 * now.max(nearest)).max(20.0).min(longest).ceil();
+    let in_view = for_h0.iter().chain(&for_h1).filter(|stop| stop.0 <= width).chain(&path);
+    let heights = in_view.map(|point| point.1.floor());
+    let (bottom, top) = (heights.clone().fold(0.0, f64::min), heights.fold(0.0, f64::max) + 1.0);
+    let axis = |title, start: f64, end: f64| {
+        Axis::default()
+            .title(title)
+            .bounds([start, end])
+            .labels([start.to_string(), end.to_string()])
     };
-    let [low, high] =
-        if inspection.file.acceptance.is_some() { ["accept", "reject"] } else { ["H0", "H1"] };
     let datasets = vec![
         Dataset::default().name(high).data(&for_h1).marker(Marker::Custom('x')).red(),
         Dataset::default().name(low).data(&for_h0).marker(Marker::Custom('o')).green(),
@@ -127,7 +120,8 @@ fn draw(frame: &mut Frame<'_>, text: Text<'_>, inspection: &Inspection, now: Cou
             .marker(Marker::Braille)
             .graph_type(GraphType::Line),
     ];
-    let chart = Chart::new(datasets).x_axis(axis("n", width)).y_axis(axis("failures", height));
+    let chart =
+        Chart::new(datasets).x_axis(axis(axes[0], 0.0, width)).y_axis(axis(axes[1], bottom, top));
     let chart =
         chart.hidden_legend_constraints((Constraint::Percentage(50), Constraint::Percentage(50)));
     frame.render_widget(chart.legend_position(Some(LegendPosition::TopLeft)), rest);

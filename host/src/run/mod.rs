@@ -25,7 +25,7 @@ const UNDECIDED: u8 = 11;
 /// Test a lot under a plan, from a log, a pipe or a command, on the host or through a board
 #[derive(clap::Args)]
 #[command(after_help = "\
-Exit code: 0 accept or h0, 10 reject or h1, 11 undecided, 12 fault, 2 bad input.
+Exit code: 0 accept or h0, 10 reject, h1 or alarm, 11 undecided, 12 fault, 2 bad input.
 
 Examples:
   deciban run plan.toml results.csv --column result --lot A17 --record A17.jsonl
@@ -145,7 +145,7 @@ pub fn replay(args: &ReplayArgs) -> Result<RunSummary> {
 pub fn exit_code(run: &RunSummary) -> u8 {
     match run.verdict {
         Verdict::Accept | Verdict::H0 => 0,
-        Verdict::Reject | Verdict::H1 => 10,
+        Verdict::Reject | Verdict::H1 | Verdict::Alarm => 10,
         Verdict::Undecided => UNDECIDED,
         Verdict::Fault => 12,
     }

@@ -18,11 +18,17 @@
 //! [`Chart`], which `deciban plan --rust` writes as a `const`, it reaches the same verdicts with
 //! a few integer instructions and no floating point.
 //!
+//! The same monitor tests a [`FiniteLot`], and failures in an [exposure](Monitor::expose).
+//! A [`LineMonitor`] watches a line that has no end.
+//!
 //! Code that only feeds a test and saves its state should take any [`SequentialTest`].
 
 mod any_order;
 mod chart;
 mod corridor;
+mod events;
+mod line;
+mod lot;
 mod monitor;
 mod plan;
 mod rule;
@@ -30,6 +36,8 @@ mod test;
 mod verdict;
 
 pub use chart::{Chart, Edge, Edges};
+pub use line::{LineMonitor, LinePlan, LineState};
+pub use lot::FiniteLot;
 pub use monitor::Monitor;
 pub use plan::{Closing, Plan, Schedule};
 pub use rule::{ChartedPlan, Constant, Rule};

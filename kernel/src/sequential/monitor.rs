@@ -85,10 +85,8 @@ impl<R: Rule> Monitor<R> {
             return Ok(self.verdict());
         }
         let (before, schedule) = (self.counts(), self.rule.chart().schedule);
-        let n = (before.n.checked_add(passes).and_then(|n| n.checked_add(failures)))
-            .ok_or(Error::Invalid { what: "the number of results", must_be: "below 2^64" })?;
-        let (added, room) = (n - before.n, schedule.until_look(before.n));
-        let after = Counts { n, failures: before.failures + failures };
+        let after = before.after(passes, failures)?;
+        let (added, room) = (after.n - before.n, schedule.until_look(before.n));
         match schedule.closing {
             Closing::AcceptUpTo(most_accepted) if added > room => {
                 let orders =
@@ -147,13 +145,13 @@ impl<R: Rule> Monitor<R> {
     }
 
     /// Moves to counts whose decision is already known.
-    fn settle(&mut self, counts: Counts, verdict: Option<Verdict>) -> Option<Verdict> {
+    pub(super) fn settle(&mut self, counts: Counts, verdict: Option<Verdict>) -> Option<Verdict> {
         self.move_to(counts, false);
         self.corridor.stop(verdict?);
         verdict
     }
 
-    fn move_to(&mut self, counts: Counts, decide: bool) -> Option<Verdict> {
+    pub(super) fn move_to(&mut self, counts: Counts, decide: bool) -> Option<Verdict> {
         let chart = self.rule.chart();
         let schedule = chart.schedule;
         let charted = self.corridor.locate(&chart, counts);

@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::Error;
+
 /// The result of testing one unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -59,6 +61,18 @@ pub enum Verdict {
     Undecided,
     /// The test could not be carried through. This says nothing about the lot.
     Fault,
+    /// The failure rate of a line that is being watched has risen.
+    Alarm,
+}
+
+impl Counts {
+    /// These counts with more results.
+    #[inline]
+    pub(super) fn after(self, passes: u64, failures: u64) -> Result<Self, Error> {
+        let n = (self.n.checked_add(passes).and_then(|n| n.checked_add(failures)))
+            .ok_or(Error::Invalid { what: "the number of results", must_be: "below 2^64" })?;
+        Ok(Self { n, failures: self.failures + failures })
+    }
 }
 
 impl Verdict {
@@ -71,6 +85,7 @@ impl Verdict {
             Self::H1 => "h1",
             Self::Undecided => "undecided",
             Self::Fault => "fault",
+            Self::Alarm => "alarm",
         }
     }
 }

@@ -10,10 +10,9 @@ use embedded_storage::nor_flash::NorFlash;
 use weighing::Deferred;
 pub use weighing::{Weighed, Weighing};
 
-use crate::any_test::AnyTest;
 use crate::log::info;
 use crate::sensor::{Kind, Reading, Sensor, Settings};
-use crate::store::{Found, Image, Ring, Store};
+use crate::store::{Found, Image, Ring, Store, StoredTest};
 use crate::wire::{Refusal, Status};
 use crate::{AnyState, Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
 
@@ -31,7 +30,7 @@ pub struct Station<'a, F, I> {
     history: Ring<'a, F>,
     run: Option<Run<AnyState>>,
     /// The run's test. A run that has ended may have lost its plan, and so have none.
-    tally: Option<Tally<AnyTest<'a, F>>>,
+    tally: Option<Tally<StoredTest<'a, F>>>,
     /// The progress in the journal's newest record.
     saved: Progress<AnyState>,
     /// The last time at which the journal was up to date.

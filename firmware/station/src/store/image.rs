@@ -1,21 +1,22 @@
 //! A plan and its chart as they lie in flash, where the monitor reads them in place.
 
 use deciban::Interval;
-use deciban::sequential::{Chart, ChartedPlan, Edge, Edges, Monitor, Plan};
+use deciban::sequential::{
+    Chart, ChartedPlan, Edge, Edges, FiniteLot, LineMonitor, LinePlan, Monitor, Plan,
+};
 use embedded_storage::nor_flash::NorFlash;
 use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::area::{Area, ERASED};
-use crate::any_test::AnyTest;
 use crate::sensor::Settings;
 use crate::stored_plan::StoredPlan;
-use crate::{CRC, Tally};
+use crate::{AnyTest, CRC, Sampling, Tally};
 
 /// An image is sent in pieces of this size.
 pub const BLOCK: usize = 128;
 
-/// Postcard takes at most 200 bytes for the header and 29 for an edge. Zeros fill the rest.
+/// Postcard takes at most 220 bytes for the header and 29 for an edge. Zeros fill the rest.
 const HEADER_BYTES: usize = 256;
 const EDGE_BYTES: usize = 32;
 
@@ -44,12 +45,25 @@ pub struct Setup {
 enum Header {
     /// An emulator's flash starts as zeros.
     Blank,
-    PassFail {
-        setup: Setup,
-        unit: i64,
-        rows: u64,
-        edges: u16,
+    PassFail(Charted),
+    Lot(Charted, FiniteLot),
+    /// With the ticks in a unit of exposure.
+    Events(Charted, u64),
+    Line {
+        hash: u32,
+        plan: LinePlan,
+        max_invalid: u64,
+        limits: Option<Interval>,
     },
+}
+
+/// The header of a test that a chart decides. The edges follow it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Charted {
+    setup: Setup,
+    unit: i64,
+    rows: u64,
+    edges: u16,
 }
 
 /// An image whose checksum is right.
@@ -57,8 +71,11 @@ pub struct Image<'a, F> {
     /// The hash of the plan file.
     pub hash: u32,
     /// Its plan is checked by [`Tally::resume`], which has to come first.
-    pub tally: Tally<AnyTest<'a, F>>,
+    pub tally: Tally<StoredTest<'a, F>>,
 }
+
+/// A test whose plan lies in flash.
+pub type StoredTest<'a, F> = AnyTest<StoredPlan<StoredEdges<'a, F>>>;
 
 /// The edges of the image in flash.
 pub struct StoredEdges<'a, F> {
@@ -78,16 +95,31 @@ impl<F: NorFlash> Edges for StoredEdges<'_, F> {
     }
 }
 
-/// Passes the bytes of an image to `output`, and returns the checksum that names it.
+/// Passes the bytes of a test's image to `output`, and returns the checksum that names it.
 ///
-/// `None` if the chart has more edges than an image can count.
+/// `hash` is that of the plan file. `None` if the chart has more edges than an image can count.
 pub fn encode_image(
-    setup: Setup,
-    chart: &Chart<impl AsRef<[Edge]>>,
+    test: &AnyTest<ChartedPlan<impl AsRef<[Edge]>>>,
+    hash: u32,
+    max_invalid: u64,
     mut output: impl FnMut(&[u8]),
 ) -> Option<u32> {
-    let (&Chart { unit, rows, .. }, edges) = (chart, chart.edges.as_ref());
-    let header = Header::PassFail { setup, unit, rows, edges: edges.len().try_into().ok()? };
+    let (header, edges) = match *test {
+        AnyTest::PassFail { ref monitor, sampling, limits } => {
+            let ChartedPlan { plan, chart: Chart { unit, rows, ref edges, .. } } = *monitor.rule();
+            let (setup, edges) = (Setup { hash, plan, max_invalid, limits }, edges.as_ref());
+            let charted = Charted { setup, unit, rows, edges: edges.len().try_into().ok()? };
+            let header = match sampling {
+                Sampling::Process => Header::PassFail(charted),
+                Sampling::Lot(lot) => Header::Lot(charted, lot),
+                Sampling::Exposure { ticks_per_unit } => Header::Events(charted, ticks_per_unit),
+            };
+            (header, edges)
+        }
+        AnyTest::Line { ref monitor, limits } => {
+            (Header::Line { hash, plan: *monitor.plan(), max_invalid, limits }, &[][..])
+        }
+    };
     let mut digest = CRC.digest();
     let mut emit = |bytes: &[u8]| {
         digest.update(bytes);
@@ -142,23 +174,25 @@ impl<F: NorFlash> Store<F> {
 
     /// The image in flash, if it has this checksum.
     pub(crate) fn open_image(&self, checksum: u32) -> Option<Image<'_, F>> {
-        match self.read_header(checksum)? {
-            Header::Blank => None,
-            Header::PassFail {
-                setup: Setup { hash, plan, max_invalid, limits },
-                unit,
-                rows,
-                edges,
-            } => {
-                let edges = StoredEdges { blocks: self.blocks(), count: edges.into() };
-                let chart = Chart { schedule: plan.schedule, unit, rows, edges };
-                let monitor = Monitor::unstarted(StoredPlan::new(ChartedPlan { plan, chart }));
-                Some(Image {
-                    hash,
-                    tally: Tally::new(AnyTest::PassFail { monitor, limits }, max_invalid),
-                })
+        let (charted, sampling) = match self.read_header(checksum)? {
+            Header::Blank => return None,
+            Header::PassFail(charted) => (charted, Sampling::Process),
+            Header::Lot(charted, lot) => (charted, Sampling::Lot(lot)),
+            Header::Events(charted, ticks_per_unit) => {
+                (charted, Sampling::Exposure { ticks_per_unit })
             }
-        }
+            Header::Line { hash, plan, max_invalid, limits } => {
+                let test = AnyTest::Line { monitor: LineMonitor::unstarted(plan), limits };
+                return Some(Image { hash, tally: Tally::new(test, max_invalid) });
+            }
+        };
+        let Charted { setup: Setup { hash, plan, max_invalid, limits }, unit, rows, edges } =
+            charted;
+        let edges = StoredEdges { blocks: self.blocks(), count: edges.into() };
+        let chart = Chart { schedule: plan.schedule, unit, rows, edges };
+        let monitor = Monitor::unstarted(StoredPlan::new(ChartedPlan { plan, chart }));
+        let test = AnyTest::PassFail { monitor, sampling, limits };
+        Some(Image { hash, tally: Tally::new(test, max_invalid) })
     }
 
     /// The settings of the image in flash.
@@ -178,11 +212,13 @@ impl<F: NorFlash> Store<F> {
         let blocks = self.blocks();
         let bytes: [[u8; BLOCK]; HEADER_BYTES / BLOCK] = [blocks.read(0, 0)?, blocks.read(1, 0)?];
         let header = postcard::from_bytes(bytes.as_flattened()).ok()?;
-        let table_bytes = match header {
-            Header::PassFail { edges, .. } if edges <= self.capacity() => {
-                usize::from(edges) * EDGE_BYTES
+        let table_bytes = match &header {
+            Header::Blank => return None,
+            Header::PassFail(charted) | Header::Lot(charted, _) | Header::Events(charted, _) => {
+                (charted.edges <= self.capacity())
+                    .then(|| usize::from(charted.edges) * EDGE_BYTES)?
             }
-            _ => return None,
+            Header::Line { .. } => 0,
         };
         for offset in (from..HEADER_BYTES + table_bytes).step_by(EDGE_BYTES) {
             if offset == from + CHECKED_AT_ONCE {

@@ -13,7 +13,7 @@ use core::ops::Range;
 use crc::Digest;
 use embedded_storage::nor_flash::NorFlash;
 pub use image::{BLOCK, Setup, add_settings, encode_image};
-pub(crate) use image::{Image, StoredEdges};
+pub(crate) use image::{Image, StoredTest};
 pub(crate) use ring::{Found, Ring};
 
 /// The largest read or write size. Writes go through a buffer of this size on the stack.

@@ -1,10 +1,9 @@
 //! What host and station say to each other. The order of fields and variants is the format.
 
 use deciban::Interval;
-use deciban::sequential::Counts;
 use serde::{Deserialize, Serialize};
 
-use crate::{Lot, Run, Source};
+use crate::{AnyState, Lot, Run, Source};
 
 /// Raised by any change to these messages other than a new last variant.
 pub const PROTOCOL: u8 = 2;
@@ -81,7 +80,7 @@ pub enum Stop {
 
 /// From the station. It follows a [`Header`]. `S` is the state of a test, as in [`Run`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Reply<S = Counts> {
+pub struct Reply<S = AnyState> {
     /// What came of the command.
     pub result: Result<Answer<S>, Refusal>,
     /// The state after it.
@@ -90,7 +89,7 @@ pub struct Reply<S = Counts> {
 
 /// What a command asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Answer<S = Counts> {
+pub enum Answer<S = AnyState> {
     /// Nothing.
     Done,
     /// How many edges a chart may have.
@@ -105,7 +104,7 @@ pub enum Answer<S = Counts> {
 
 /// The state of a station.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Status<S = Counts> {
+pub struct Status<S = AnyState> {
     /// The current run, or the last one until a new one starts.
     pub run: Option<Run<S>>,
     /// How many of its entries are in the journal. The host keeps the rest, to send them again.
@@ -130,6 +129,7 @@ pub enum Refusal {
     FlashFailed,
     Busy,
     NoSuchSensor,
+    NeedsExposure,
 }
 
 impl core::fmt::Display for Refusal {
@@ -148,6 +148,7 @@ impl core::fmt::Display for Refusal {
             Self::FlashFailed => "the station's flash does not take records; it may be worn out",
             Self::Busy => "the station is still working on the request",
             Self::NoSuchSensor => "the station has no such sensor, or none with these settings",
+            Self::NeedsExposure => "the plan counts exposure, which no sensor gives",
         })
     }
 }

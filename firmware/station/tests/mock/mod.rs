@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use std::convert::Infallible;
 
 use deciban::Hypothesis;
-use deciban::sequential::{Chart, Closing, Counts, Edge, Plan, Schedule};
+use deciban::sequential::{Chart, ChartedPlan, Closing, Counts, Edge, Monitor, Plan, Schedule};
 use deciban_station::store::{BLOCK, Setup, encode_image};
 use deciban_station::wire::{Answer, Command, Records, Refusal, Start};
-use deciban_station::{AnyState, Indicator, Run, Source, Station};
+use deciban_station::{AnyState, AnyTest, Indicator, Run, Sampling, Source, Station};
 use embedded_storage::nor_flash::NorFlash;
 pub use flash::*;
 
@@ -56,8 +56,16 @@ impl Random {
 /// The checksum and bytes of an image without a chart, so that the plan itself decides.
 pub fn image(setup: Setup) -> (u32, Vec<u8>) {
     let chart = Chart::<&[Edge]> { schedule: setup.plan.schedule, unit: 0, rows: 0, edges: &[] };
-    let mut bytes = Vec::new();
-    (encode_image(setup, &chart, |part| bytes.extend(part)).unwrap(), bytes)
+    charted_image(setup, chart)
+}
+
+/// The same with a chart.
+pub fn charted_image(setup: Setup, chart: Chart<impl AsRef<[Edge]>>) -> (u32, Vec<u8>) {
+    let Setup { hash, plan, max_invalid, limits } = setup;
+    let monitor = Monitor::unstarted(ChartedPlan { plan, chart });
+    let (test, mut bytes) =
+        (AnyTest::PassFail { monitor, sampling: Sampling::Process, limits }, Vec::new());
+    (encode_image(&test, hash, max_invalid, |part| bytes.extend(part)).unwrap(), bytes)
 }
 
 /// Loads an image and starts the next run on it.

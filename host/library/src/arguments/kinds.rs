@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use deciban::Hypothesis;
 use itertools::Itertools;
 
-use super::{About, Argument, Form, Request, Value};
+use super::{About, Argument, Check, Form, Request, Value};
 use crate::excerpt::Excerpt;
 use crate::notation;
 
@@ -203,6 +203,12 @@ impl<T> Kind<T> {
 
     pub fn alias(mut self, name: &'static str) -> Self {
         self.about.aliases.push(name);
+        self
+    }
+
+    /// For a number whose range depends on a `flag`.
+    pub fn checked_unless(mut self, flag: &'static str, check: Check) -> Self {
+        self.about.checked_unless = Some((flag, check));
         self
     }
 

@@ -42,7 +42,12 @@ pub struct About {
     /// It cannot be given without each of these. `t|mean` is either of the two.
     pub needs: Vec<&'static str>,
     pub excludes: Vec<&'static str>,
+    /// A flag, and a check that the value has to pass unless that flag is given.
+    pub checked_unless: Option<(&'static str, Check)>,
 }
+
+/// Refuses the text of a number that is out of range, or could be misread.
+pub type Check = fn(&str) -> Result<f64>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Form {
@@ -96,6 +101,7 @@ impl<'a> Value<'a> {
 /// Fills in a request from named values, and checks that they go together.
 pub fn fill<'a, R: Request>(given: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> Result<R> {
     let (arguments, mut request, mut names) = (R::arguments(), R::default(), Vec::new());
+    let mut pending = Vec::new();
     for (name, value) in given {
         let is_meant = |about: &About| about.name == name || about.aliases.contains(&name);
         let argument = arguments.iter().find(|argument| is_meant(&argument.about));
@@ -103,7 +109,13 @@ pub fn fill<'a, R: Request>(given: impl IntoIterator<Item = (&'a str, Value<'a>)
         let name = argument.about.name;
         let invalid = |cause| ArgumentError::Invalid { name, cause: format!("{cause:#}") };
         argument.set(&mut request, value).map_err(invalid)?;
+        pending.extend(argument.about.checked_unless.map(|check| (name, value, check)));
         names.extend((!matches!(value, Value::Flag(false))).then_some(name));
+    }
+    for (name, value, (_, check)) in pending.iter().filter(|(.., (flag, _))| !names.contains(flag))
+    {
+        check(&value.text())
+            .map_err(|cause| ArgumentError::Invalid { name, cause: format!("{cause:#}") })?;
     }
     check(arguments.iter().map(|argument| &argument.about), &names)?;
     Ok(request)

@@ -5,8 +5,8 @@ use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule};
 use serde::{Deserialize, Serialize};
 
-use super::search::least;
-use super::{Boundaries, Lattice, Looks, MAX_N, MAX_ROWS, Requirement};
+use super::search::{least, least_near};
+use super::{Goal, Looks, MAX_N, MAX_ROWS, Requirement};
 use crate::format::{percent, round_up};
 
 /// The closing rule may follow the Bayes factor if that alone uses at most this much of a risk.
@@ -33,12 +33,6 @@ pub struct Risks {
 }
 
 impl Risks {
-    pub fn of(boundaries: &Boundaries, aql: f64, rql: f64) -> Result<Self> {
-        let lattice = Lattice::new(boundaries);
-        let (good, bad) = (lattice.at(aql)?, lattice.at(rql)?);
-        Ok(Self { alpha: good.for_h1, beta: bad.for_h0, asn_aql: good.mean_n, asn_rql: bad.mean_n })
-    }
-
     /// Alpha and beta as every plan, run and report shows them: rounded to the nearest digit.
     pub fn figures(&self) -> [String; 2] {
         [self.alpha, self.beta].map(percent)
@@ -46,17 +40,17 @@ impl Risks {
 }
 
 /// The plan with the narrowest thresholds that holds both risks, in whole batches up to `max_n`.
-pub fn calibrate(required: &Requirement, max_n: u64, looks: Looks) -> Result<Plan> {
-    let fixed = required.smallest_fixed(looks)?;
-    let natural = even_odds_limit(required, max_n)?;
+pub fn calibrate(goal: &dyn Goal, max_n: u64, looks: Looks) -> Result<Plan> {
+    let (required, fixed) = (goal.required(), goal.smallest_fixed(looks)?);
+    let natural = even_odds_limit(goal, max_n)?;
     ensure!(
         natural < MAX_ROWS,
         "the table would have {natural} rows, and the limit is {MAX_ROWS}; \
          move the AQL and the RQL further apart, or lower `max_n` or `min_n`"
     );
     let is_cheap =
-        required.shares(&required.fixed(max_n, natural)?).iter().all(|&s| s <= CLOSING_SHARE);
-    let balanced = required.most_balanced(max_n)?;
+        required.shares(&goal.fixed(max_n, natural)?).iter().all(|&s| s <= CLOSING_SHARE);
+    let balanced = most_balanced(goal, max_n)?;
     let first_choice = if is_cheap { natural } else { balanced };
     let mut endings = vec![(max_n, first_choice)];
     if max_n >= fixed.n {
@@ -68,12 +62,11 @@ pub fn calibrate(required: &Requirement, max_n: u64, looks: Looks) -> Result<Pla
         ]);
     }
     for (max_n, most) in endings {
-        let schedule = looks.until(max_n, Closing::AcceptUpTo(most));
-        if let Some(plan) = narrowest(required, schedule, STEP_PER_ROW * (most + 1) as f64)? {
-            return round_thresholds(plan);
+        if let Some(plan) = calibrate_to(goal, max_n, most, looks)? {
+            return Ok(plan);
         }
     }
-    let possible = required.fixed(max_n, balanced)?;
+    let possible = goal.fixed(max_n, balanced)?;
     bail!(
         "no plan holds these risks within {max_n} samples. They can be held with `max_n` {} or \
          more; {max_n} samples can hold alpha {} and beta {}",
@@ -83,13 +76,25 @@ pub fn calibrate(required: &Requirement, max_n: u64, looks: Looks) -> Result<Pla
     )
 }
 
+/// The same for a plan that accepts up to `most` failures at `max_n`, if one holds both risks.
+pub(super) fn calibrate_to(
+    goal: &dyn Goal,
+    max_n: u64,
+    most: u64,
+    looks: Looks,
+) -> Result<Option<Plan>> {
+    let schedule = looks.until(max_n, Closing::AcceptUpTo(most));
+    let found = narrowest(goal, schedule, STEP_PER_ROW * (most + 1) as f64)?;
+    found.map(|plan| round_thresholds(goal, plan)).transpose()
+}
+
 /// The plan with Wald's textbook thresholds, which hold the risks only roughly.
-pub(super) fn wald(required: &Requirement, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
-    let max_n = max_n.map_or_else(|| required.times_fixed(FAR_MAX_N, looks), Ok)?;
-    let Requirement { alpha, beta, .. } = *required;
-    let closing = Closing::AcceptUpTo(even_odds_limit(required, max_n)?);
+pub(super) fn wald(goal: &dyn Goal, max_n: Option<u64>, looks: Looks) -> Result<Plan> {
+    let max_n = max_n.map_or_else(|| goal.times_fixed(FAR_MAX_N, looks), Ok)?;
+    let Requirement { alpha, beta, .. } = goal.required();
+    let closing = Closing::AcceptUpTo(even_odds_limit(goal, max_n)?);
     let thresholds = [(1.0 - beta) / alpha, (1.0 - alpha) / beta];
-    Ok(plan(required, thresholds, looks.until(max_n, closing)))
+    Ok(plan(&goal.required(), thresholds, looks.until(max_n, closing)))
 }
 
 /// The plan whose risks hold whenever it looks.
@@ -116,15 +121,23 @@ fn plan(required: &Requirement, [bf10, bf01]: [f64; 2], schedule: Schedule) -> P
 }
 
 /// The most failures in `n` that still favour the AQL.
-fn even_odds_limit(required: &Requirement, n: u64) -> Result<u64> {
-    let plan = plan(required, [2.0; 2], Looks::every(1).until(n, Closing::Undecided));
-    let favours_rql = |failures| Ok(plan.evidence(Counts { n, failures })?.ln_bf10() > 0.0);
-    Ok(least(1..=n, (required.aql * n as f64) as u64, favours_rql)?.unwrap_or(n) - 1)
+fn even_odds_limit(goal: &dyn Goal, n: u64) -> Result<u64> {
+    let favours_rql = |failures| Ok(goal.ln_bf10(Counts { n, failures })? > 0.0);
+    Ok(least(1..=n, (goal.required().aql * n as f64) as u64, favours_rql)?.unwrap_or(n) - 1)
+}
+
+/// The acceptance number at `n` that uses the smallest share of either risk.
+fn most_balanced(goal: &dyn Goal, n: u64) -> Result<u64> {
+    let shares = |c| goal.fixed(n, c).map(|plan| goal.required().shares(&plan));
+    let tipped = |c| shares(c).map(|[alpha, beta]| alpha <= beta);
+    let c = least(0..=n, (goal.required().aql * n as f64) as u64, tipped)?.unwrap_or(n);
+    Ok(if c > 0 && shares(c - 1)?[0] < shares(c)?[1] { c - 1 } else { c })
 }
 
 /// Widening one threshold lowers its own risk and raises the other's. So widening each in turn,
 /// just enough, climbs to the narrowest pair that holds both, or shows that there is none.
-fn narrowest(required: &Requirement, schedule: Schedule, step: f64) -> Result<Option<Plan>> {
+fn narrowest(goal: &dyn Goal, schedule: Schedule, step: f64) -> Result<Option<Plan>> {
+    let required = &goal.required();
     let with = |steps: [u64; 2]| plan(required, steps.map(|k| (k as f64 * step).exp()), schedule);
     let highest = (HIGHEST / step) as u64;
     let mut steps = [1, 1];
@@ -135,14 +148,10 @@ fn narrowest(required: &Requirement, schedule: Schedule, step: f64) -> Result<Op
         let excess = |k: u64| -> Result<f64> {
             let mut trial = steps;
             trial[side] = k;
-            let lattice = Lattice::new(&Boundaries::of(&with(trial))?);
-            Ok(match side {
-                0 => lattice.at(required.aql)?.for_h1 / required.alpha,
-                _ => lattice.at(required.rql)?.for_h0 / required.beta,
-            }
-            .ln())
+            let risk = goal.risk(&goal.boundaries(&with(trial))?, side)?;
+            Ok((risk / [required.alpha, required.beta][side]).ln())
         };
-        let (mut guess, mut gap) = (steps[side], excess(steps[side])?);
+        let gap = excess(steps[side])?;
         settled_sides = if gap <= 0.0 { settled_sides + 1 } else { 1 };
         if settled_sides == 2 {
             break;
@@ -150,15 +159,7 @@ fn narrowest(required: &Requirement, schedule: Schedule, step: f64) -> Result<Op
         if gap <= 0.0 {
             continue;
         }
-        for _ in 0..3 {
-            let moved = guess as f64 + gap.max(-1.0) / step;
-            guess = (moved as u64).clamp(steps[side], highest);
-            if gap.abs() < 30.0 * step {
-                break;
-            }
-            gap = excess(guess)?;
-        }
-        match least(steps[side] + 1..=highest, guess, |k| Ok(excess(k)? <= 0.0))? {
+        match least_near(steps[side] + 1..=highest, (steps[side], gap), step, excess)? {
             Some(k) => steps[side] = k,
             None => return Ok(None),
         }
@@ -168,13 +169,13 @@ fn narrowest(required: &Requirement, schedule: Schedule, step: f64) -> Result<Op
 
 /// A range of thresholds gives the same table. This moves each to just short of the weakest
 /// evidence on which the plan really stops, which is the most that its verdicts can claim.
-fn round_thresholds(plan: Plan) -> Result<Plan> {
-    let table = Boundaries::of(&plan)?.table();
+fn round_thresholds(goal: &dyn Goal, plan: Plan) -> Result<Plan> {
+    let table = goal.boundaries(&plan)?.table();
     let weakest = |stop: fn(&super::TableRow) -> Option<u64>, direction: f64, threshold: f64| {
         let stops =
             table.iter().filter_map(|row| Some(Counts { n: stop(row)?, failures: row.failures }));
-        let strengths = stops.filter_map(|counts| plan.evidence(counts).ok());
-        let factors = strengths.map(|evidence| (direction * evidence.ln_bf10()).exp());
+        let strengths = stops.filter_map(|counts| goal.ln_bf10(counts).ok());
+        let factors = strengths.map(|ln_bf10| (direction * ln_bf10).exp());
         let weakest = factors.filter(|&factor| factor >= threshold).fold(f64::INFINITY, f64::min);
         let digits = 10f64.powf(5.0 - weakest.log10().floor());
         let rounded_down = (weakest * (1.0 - 1e-9) * digits).floor() / digits;
@@ -182,5 +183,5 @@ fn round_thresholds(plan: Plan) -> Result<Plan> {
     };
     let bf10 = weakest(|row| row.reject_until, 1.0, plan.bf10);
     let rounded = Plan { bf10, bf01: weakest(|row| row.accept_from, -1.0, plan.bf01), ..plan };
-    Ok(if Boundaries::of(&rounded)?.table() == table { rounded } else { plan })
+    Ok(if goal.boundaries(&rounded)?.table() == table { rounded } else { plan })
 }

@@ -60,7 +60,22 @@ impl Boundaries {
         Ok(boundaries)
     }
 
-    /// The same, but no more than `limit` rows.
+    /// The rows of an acceptance plan with another likelihood than the binomial, which no board
+    /// can work out for itself. More failures than `most` reject.
+    pub(super) fn deciding(
+        schedule: Schedule,
+        most: u64,
+        decide: impl Fn(Counts) -> Zone,
+    ) -> Result<Self> {
+        let mut rows = Vec::new();
+        for _ in 0..=most {
+            rows.push(acceptance_row(schedule, &decide, &rows)?);
+        }
+        rows.push(Row::all(Some(Verdict::Reject)));
+        Ok(Self { schedule, rows, lines: None, must_be_whole: true })
+    }
+
+    /// Every row that single results or whole batches can reach, but no more than `limit` rows.
     pub fn up_to(plan: &Plan, limit: u64) -> Result<Self> {
         let schedule = plan.schedule;
         let mut rows: Vec<Row> = Vec::new();
@@ -71,13 +86,13 @@ impl Boundaries {
             let row = match schedule.closing {
                 Closing::AcceptUpTo(most) if failures > most + 1 => break,
                 Closing::AcceptUpTo(most) if failures > most => Row::all(Some(Verdict::Reject)),
-                Closing::AcceptUpTo(_) => acceptance_row(plan, failures, &predict_cuts(&rows))?,
+                Closing::AcceptUpTo(_) => acceptance_row(schedule, |at| plan.decide(at), &rows)?,
                 Closing::ThresholdsOnly if rows.last().is_some_and(rejects_throughout) => break,
                 // With a perfect AQL, one failure rejects at any n.
                 Closing::ThresholdsOnly if failures > 0 && lines.is_none() => {
                     Row::all(Some(Verdict::Reject))
                 }
-                Closing::ThresholdsOnly => acceptance_row(plan, failures, &predict_cuts(&rows))?,
+                Closing::ThresholdsOnly => acceptance_row(schedule, |at| plan.decide(at), &rows)?,
                 Closing::Undecided if failures > last_reachable => break,
                 Closing::Undecided => scan_row(plan, failures, &predict_cuts(&rows))?,
             };
@@ -163,11 +178,16 @@ fn too_many_rows() -> String {
     format!("the plan could count more than {MAX_ROWS} failures; lower `max_n`, `min_n` or `batch`")
 }
 
-/// Each pass favours the lower rate, so a row rejects, then goes on, then accepts.
-fn acceptance_row(plan: &Plan, failures: u64, guesses: &[u64]) -> Result<Row> {
-    let max_n = plan.schedule.max_n;
+/// The row after those `below`. Each pass favours the lower rate, so a row
+/// rejects, then goes on, then accepts.
+fn acceptance_row(
+    schedule: Schedule,
+    decide: impl Fn(Counts) -> Zone,
+    below: &[Row],
+) -> Result<Row> {
+    let (max_n, failures, guesses) = (schedule.max_n, below.len() as u64, predict_cuts(below));
     let first = |guess: Option<&u64>, wanted: fn(Zone) -> bool| -> Result<u64> {
-        let holds = |n| Ok(wanted(plan.decide(Counts { n, failures })));
+        let holds = |n| Ok(wanted(decide(Counts { n, failures })));
         Ok(least(failures..=max_n, *guess.unwrap_or(&0), holds)?.unwrap_or(max_n + 1))
     };
     let going_on = first(guesses.first(), |zone| zone != Some(Verdict::Reject))?;

@@ -26,17 +26,48 @@ impl Distribution {
         let mode = (((trials + 1) as f64 * rate) as u64).min(highest);
         let peak = Binomial::new(mode, trials)?.ln_probability(rate)?.exp();
         let ratio = |k: u64| (trials - k) as f64 * rate / ((k + 1) as f64 * (1.0 - rate));
+        Ok(Self::around(mode, peak, 0..highest, ratio))
+    }
+
+    /// The failures in `draws` from `size` units of which `defectives` fail.
+    pub fn hypergeometric(draws: u64, defectives: u64, size: u64) -> Self {
+        let sound = size - defectives;
+        let (lowest, highest) = (draws.saturating_sub(sound), draws.min(defectives));
+        let mode = ((draws + 1) as f64 * (defectives + 1) as f64 / (size + 2) as f64) as u64;
+        let ratio = |k: u64| {
+            (defectives - k) as f64 * (draws - k) as f64
+                / ((k + 1) as f64 * (sound + k + 1 - draws) as f64)
+        };
+        let relative = Self::around(mode.clamp(lowest, highest), 1.0, lowest..highest, ratio);
+        let total = relative.total();
+        relative.shifted(0, 1.0 / total)
+    }
+
+    /// Works outwards from the `peak` at `mode`. For k in `steps`, `ratio` leads from k to k + 1.
+    fn around(mode: u64, peak: f64, steps: Range<u64>, ratio: impl Fn(u64) -> f64) -> Self {
         let walk = |weight: &mut f64, factor: f64| {
             *weight *= factor;
             (*weight >= NEGLIGIBLE).then_some(*weight)
         };
         let mut weights: Vec<f64> =
-            (0..mode).rev().map(|k| 1.0 / ratio(k)).scan(peak, walk).collect();
+            (steps.start..mode).rev().map(|k| 1.0 / ratio(k)).scan(peak, walk).collect();
         let start = mode as usize - weights.len();
         weights.reverse();
         weights.push(peak);
-        weights.extend((mode..highest).map(ratio).scan(peak, walk));
-        Ok(Self { start, weights })
+        weights.extend((mode..steps.end).map(ratio).scan(peak, walk));
+        Self { start, weights }
+    }
+
+    /// With `failures` added to every count, and every weight multiplied by `factor`.
+    pub fn shifted(mut self, failures: usize, factor: f64) -> Self {
+        self.start += failures;
+        self.weights.iter_mut().for_each(|weight| *weight *= factor);
+        self
+    }
+
+    /// Each count that has weight, with that weight.
+    pub fn weights(&self) -> impl Iterator<Item = (usize, f64)> {
+        self.range().zip(self.weights.iter().copied()).filter(|&(_, weight)| weight > 0.0)
     }
 
     /// Adds `weight` to one count.

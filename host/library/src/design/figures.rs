@@ -2,11 +2,15 @@
 
 use anyhow::Result;
 use deciban::Interval;
-use deciban::sequential::{Plan, Schedule};
+use deciban::sequential::{FiniteLot, Plan, Schedule};
 use serde::Serialize;
 
 use super::acceptance::wald;
-use super::{Boundaries, FixedPlan, Lattice, Looks, Operating, Requirement, Risks, TableRow};
+use super::curtailed::Candidate;
+use super::{
+    Boundaries, Characteristic, FixedPlan, Goal, Lattice, Looks, Operating, Requirement, Risks,
+    TableRow,
+};
 use crate::analysis::Hypotheses;
 use crate::notation::write_hypothesis;
 
@@ -24,6 +28,8 @@ pub enum Basis {
     Demonstration,
     /// Somebody else has laid it down.
     Mandated,
+    /// A fixed plan that stops once its verdict is certain, where no thresholds do better.
+    Curtailed,
 }
 
 /// A plan that accepts or rejects a lot at stated risks, beside the usual alternatives.
@@ -44,6 +50,12 @@ pub struct AcceptanceDesign {
     pub table: Vec<TableRow>,
     pub fixed: FixedPlan,
     pub wald: Performance,
+    /// The lot that units are drawn from, if its size is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lot: Option<FiniteLot>,
+    /// Always there for a lot, and otherwise on request.
+    #[serde(flatten)]
+    pub characteristic: Option<Characteristic>,
 }
 
 /// A pair of thresholds, and what a plan does with them.
@@ -57,17 +69,24 @@ pub struct Performance {
 
 impl AcceptanceDesign {
     pub(super) fn of(
-        basis: Basis,
-        requested: Requirement,
-        plan: Plan,
-        boundaries: Boundaries,
+        goal: &dyn Goal,
+        Candidate { basis, plan, boundaries }: Candidate,
+        wants_oc: bool,
     ) -> Result<Self> {
+        let (requested, lot) = (goal.required(), goal.lot());
         let Schedule { min_n, max_n, batch, .. } = plan.schedule;
         let performance = |plan: &Plan, boundaries: &Boundaries| {
-            let risks = Risks::of(boundaries, requested.aql, requested.rql)?;
+            let risks = goal.risks(boundaries)?;
             anyhow::Ok(Performance { bf10: plan.bf10, bf01: plan.bf01, risks })
         };
-        let textbook = wald(&requested, None, Looks { min_n, batch })?;
+        let textbook = wald(goal, None, Looks { min_n, batch })?;
+        // The comparison may have more rows than a plan that is to be stored.
+        let textbook_boundaries = match lot {
+            Some(_) => goal.boundaries(&textbook)?,
+            None => Boundaries::up_to(&textbook, u64::MAX)?,
+        };
+        let characteristic =
+            (wants_oc || lot.is_some()).then(|| Characteristic::of(goal, &boundaries));
         let mut design = Self {
             plan,
             basis,
@@ -77,16 +96,23 @@ impl AcceptanceDesign {
             max_n,
             batch,
             table: boundaries.table(),
-            fixed: requested.smallest_fixed(Looks::every(1))?,
-            wald: performance(&textbook, &Boundaries::up_to(&textbook, u64::MAX)?)?,
+            fixed: goal.smallest_fixed(Looks::every(1))?,
+            wald: performance(&textbook, &textbook_boundaries)?,
+            lot,
+            characteristic: characteristic.transpose()?,
             boundaries,
         };
         if basis == Basis::Demonstration {
             // At 1e-12 one more sample moves beta by less than the lattice's rounding.
-            let FixedPlan { alpha, beta, .. } = requested.fixed(max_n, design.most_failures())?;
+            let FixedPlan { alpha, beta, .. } = goal.fixed(max_n, design.most_failures())?;
             design.performance.risks = Risks { alpha, beta, ..design.performance.risks };
         }
         Ok(design)
+    }
+
+    /// What the plan was designed for.
+    pub fn goal(&self) -> Result<Box<dyn Goal>> {
+        self.requested.drawn_from(self.lot.map(|lot| lot.size))
     }
 
     /// The risks that a verdict can claim: with batches of any size, only those requested.

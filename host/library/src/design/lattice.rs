@@ -82,7 +82,7 @@ impl Operating {
     fn credit(&mut self, verdict: Verdict, probability: f64) {
         *match verdict {
             Verdict::Accept | Verdict::H0 => &mut self.for_h0,
-            Verdict::Reject | Verdict::H1 => &mut self.for_h1,
+            Verdict::Reject | Verdict::H1 | Verdict::Alarm => &mut self.for_h1,
             Verdict::Undecided | Verdict::Fault => &mut self.undecided,
         } += probability;
     }

@@ -8,7 +8,7 @@ use super::boundaries::Row;
 use super::{Boundaries, Looks, MAX_N, Requirement, TableRow};
 
 /// A board cannot compute missing rows, so the whole table must fit.
-const MOST_ROWS: u64 = 1000;
+pub(super) const MOST_ROWS: u64 = 1000;
 
 /// One stage of a single, double or multiple sampling plan. All three numbers are cumulative.
 #[derive(Clone, Copy, Debug)]
@@ -16,8 +16,8 @@ pub struct Stage {
     pub n: u64,
     /// Accept with up to this many failures; `None` if this stage cannot accept.
     pub accept: Option<u64>,
-    /// Reject with this many or more.
-    pub reject: u64,
+    /// Reject with this many or more; `None` if this stage cannot reject.
+    pub reject: Option<u64>,
 }
 
 /// The plan that goes with `table`. Its hypotheses give the evidence, and decide nothing.
@@ -39,25 +39,32 @@ pub fn mandated(
 /// The table with the same verdicts. It rejects as soon as a stage is bound to.
 pub fn table_of_stages(stages: &[Stage]) -> Result<Vec<TableRow>> {
     let last = stages.last().context("there are no stages")?;
-    ensure!(last.reject < MOST_ROWS, "rejection numbers must be below {MOST_ROWS}");
+    let decides =
+        |&reject: &u64| last.accept.is_some_and(|accept| reject.checked_sub(1) == Some(accept));
+    let rows = last.reject.filter(decides).context(
+        "the last stage must decide: its rejection number is one above its acceptance number",
+    )?;
+    ensure!(rows < MOST_ROWS, "rejection numbers must be below {MOST_ROWS}");
     ensure!(
-        last.accept.is_some_and(|accept| last.reject.checked_sub(1) == Some(accept)),
-        "the last stage must decide: its rejection number is one above its acceptance number"
-    );
-    ensure!(
-        stages.is_sorted_by(|a, b| a.n < b.n && a.accept <= b.accept && a.reject <= b.reject),
+        stages.is_sorted_by(|a, b| a.n < b.n && a.accept <= b.accept)
+            && stages.iter().filter_map(|stage| stage.reject).is_sorted(),
         "the stages are cumulative: n must rise from each to the next, and no number may fall"
     );
     ensure!(
-        stages.iter().all(|stage| stage.reject > stage.accept.unwrap_or(0)),
+        stages
+            .iter()
+            .all(|stage| stage.reject.is_none_or(|reject| reject > stage.accept.unwrap_or(0))),
         "each rejection number must be above its acceptance number, and above 0"
     );
     let row = |failures| TableRow {
         failures,
         accept_from: stages.iter().find(|stage| stage.accept >= Some(failures)).map(|s| s.n),
-        reject_until: stages.iter().rfind(|stage| stage.reject <= failures).map(|s| s.n),
+        reject_until: stages
+            .iter()
+            .rfind(|stage| stage.reject.is_some_and(|reject| reject <= failures))
+            .map(|s| s.n),
     };
-    Ok((0..=last.reject).map(row).collect())
+    Ok((0..=rows).map(row).collect())
 }
 
 impl Boundaries {

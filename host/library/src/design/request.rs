@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::GivenTable;
 use super::acceptance::{any_batch, wald};
+use super::curtailed::{Candidate, never_worse};
 use super::{
-    AcceptanceDesign, Basis, Boundaries, EvidenceDesign, Looks, MAX_N, Requirement, Stage,
-    calibrate, demonstration, mandated, table_of_stages,
+    AcceptanceDesign, Basis, EventsDesign, EvidenceDesign, LineDesign, Looks, MAX_N, Requirement,
+    Stage, demonstration, mandated, table_of_stages,
 };
 use crate::analysis::Side;
 use crate::arguments::request;
@@ -27,6 +28,8 @@ const HIGHEST_BARE_AQL: f64 = 0.1;
 const ACCEPTANCE: &str = "Acceptance plan";
 const DEMONSTRATION: &str = "Reliability or bit-error-rate demonstration";
 const MANDATED: &str = "Exact risks of a given table, at the AQL and the RQL";
+const EVENTS: &str = "Failures in an exposure, such as hours or boards";
+const LINE: &str = "Watching a line for a rise from the AQL to the RQL";
 const EVIDENCE: &str = "Plan that weighs evidence";
 
 request! {
@@ -41,21 +44,35 @@ request! {
         /// Invalid readings that a run may skip; one more is a fault [default: 0]
         max_invalid: u64 = count("N"),
         /// Decide only after each this many units. With any, the risks hold for counts of any size
-        batch: Batch = text("N|any", parse_batch),
+        batch: Option<Batch> = text("N|any", parse_batch),
 
         /// The failure rate of a good lot, as 0.01, 1% or 100ppm
-        aql: Option<f64> = text("RATE", parse_aql).under(ACCEPTANCE),
+        aql: Option<f64> = number("RATE").checked_unless("events", parse_aql).under(ACCEPTANCE),
         /// The failure rate of a bad lot
-        rql: Option<f64> = rate("RATE").under(ACCEPTANCE),
+        rql: Option<f64> = number("RATE").checked_unless("events", notation::rate).under(ACCEPTANCE),
         /// The highest risk of rejecting a good lot [default: 5%]
         alpha: Option<f64> = rate("RISK").under(ACCEPTANCE),
         /// The highest risk of accepting a bad lot [default: 10%]
         beta: Option<f64> = rate("RISK").under(ACCEPTANCE),
         /// Use Wald's textbook thresholds, which can miss the stated risks
         wald: bool = flag().under(ACCEPTANCE),
+        /// The units in the lot. Knowing it shortens the test, also a demonstration
+        lot_size: Option<u64> = count("N").under(ACCEPTANCE),
+        /// Add the operating characteristic as a table, with AOQ and AOQL; a lot always has it
+        oc: bool = flag().under(ACCEPTANCE),
+
+        /// The mean time between failures of a good and a bad product; or one, to demonstrate it
+        mtbf: Vec<f64> = text("GOOD,BAD", notation::extended).list().under(EVENTS),
+        /// Take `aql`, `rql` and `below` as failures per unit of exposure
+        events: bool = flag().under(EVENTS),
+        /// Also give the test's length by the clock, with this many units running at once
+        on_test: Option<u64> = count("N").under(EVENTS),
+
+        /// The mean number of units between false alarms
+        false_alarm_every: Option<u64> = count("N").under(LINE),
 
         /// Show that the failure rate is below this
-        below: Option<f64> = rate("RATE").under(DEMONSTRATION),
+        below: Option<f64> = number("RATE").checked_unless("events", notation::rate).under(DEMONSTRATION),
         /// Show that the share of units that pass is above this
         reliability: Option<f64> = rate("RATE").under(DEMONSTRATION),
         /// The confidence of the demonstration [default: 95%]
@@ -65,7 +82,7 @@ request! {
 
         /// A file with the columns failures, accept_from and reject_until
         table: Option<GivenTable> = path::<GivenTable>("FILE").under(MANDATED),
-        /// Cumulative sample size, acceptance number (# for none) and rejection number of each stage
+        /// Cumulative sample size, acceptance number and rejection number of each stage; # for none
         stages: Option<Vec<Stage>> = text("N:AC:RE,...", parse_stages).under(MANDATED),
 
         /// The null hypothesis about the failure rate
@@ -92,33 +109,22 @@ pub enum Batch {
     Any,
 }
 
-impl Default for Batch {
-    fn default() -> Self {
-        Self::Of(1)
-    }
-}
-
 /// A plan with its exact figures.
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Design {
     Acceptance(AcceptanceDesign),
     Evidence(EvidenceDesign),
+    /// For failures in an exposure.
+    Events(EventsDesign),
+    /// For watching a line.
+    Line(LineDesign),
 }
 
 impl Design {
-    pub fn plan(&self) -> &Plan {
-        match self {
-            Self::Acceptance(design) => &design.plan,
-            Self::Evidence(design) => &design.plan,
-        }
-    }
-
-    pub fn boundaries(&self) -> &Boundaries {
-        match self {
-            Self::Acceptance(design) => &design.boundaries,
-            Self::Evidence(design) => &design.boundaries,
-        }
+    /// The plan, if it is one that accepts or rejects a lot by counting its failures.
+    pub fn acceptance(&self) -> Option<&AcceptanceDesign> {
+        if let Self::Acceptance(design) = self { Some(design) } else { None }
     }
 }
 
@@ -126,6 +132,14 @@ impl PlanRequest {
     /// Designs the plan. The minimum n is rounded up to whole batches, and the maximum n down.
     pub fn design(&self) -> Result<Design> {
         self.check_fields()?;
+        ensure!(self.max_invalid <= MAX_N, "`max_invalid` must be at most {MAX_N}");
+        if self.events || !self.mtbf.is_empty() {
+            return EventsDesign::new(self).map(Design::Events);
+        }
+        if let Some(units) = self.false_alarm_every {
+            let Requirement { aql, rql, .. } = self.requirement()?;
+            return LineDesign::new(aql, rql, units).map(Design::Line);
+        }
         let (looks, max_n) = self.schedule()?;
         let Some(h0) = self.h0 else {
             return self.acceptance(looks, max_n).map(Design::Acceptance);
@@ -140,79 +154,122 @@ impl PlanRequest {
 
     /// Refuses a field that the kind of plan would ignore.
     fn check_fields(&self) -> Result<()> {
-        // Each kind by the field that selects it, with the other fields that it takes.
-        const KINDS: [(&str, &str); 7] = [
-            ("h0", "h1 side bf10 bf01 max_n batch=any"),
-            ("below", "confidence allow alpha"),
-            ("reliability", "confidence allow alpha"),
-            ("table", "aql rql alpha beta"),
-            ("stages", "aql rql alpha beta"),
-            ("wald", "aql rql alpha beta max_n"),
-            ("aql", "rql alpha beta max_n batch=any"),
+        // Each kind by the fields that select it, with the other fields that it takes.
+        const KINDS: [(&str, &str); 12] = [
+            ("h0", "h1 side bf10 bf01 max_n min_n batch batch=any"),
+            ("false_alarm_every", "aql rql"),
+            ("mtbf=GOOD,BAD", "events alpha beta on_test max_n min_n batch batch=any"),
+            ("mtbf=LIMIT", "events confidence allow alpha on_test min_n batch"),
+            ("below events", "confidence allow alpha on_test min_n batch"),
+            ("events", "aql rql alpha beta on_test max_n min_n batch batch=any"),
+            ("below", "confidence allow alpha lot_size oc min_n batch"),
+            ("reliability", "confidence allow alpha lot_size oc min_n batch"),
+            ("table", "aql rql alpha beta lot_size oc min_n batch"),
+            ("stages", "aql rql alpha beta lot_size oc min_n batch"),
+            ("wald", "aql rql alpha beta oc max_n min_n batch"),
+            ("aql", "rql alpha beta lot_size oc max_n min_n batch batch=any"),
         ];
         macro_rules! given {
             ($($field:ident)*) => { [$((stringify!($field), self.$field.is_some())),*] };
         }
         let fields = given!(
-            aql rql alpha beta table stages below reliability confidence allow
-            h0 h1 side bf10 bf01 max_n
+            aql rql alpha beta table stages lot_size on_test false_alarm_every
+            below reliability confidence allow h0 h1 side bf10 bf01 max_n
         );
-        let switches = [("wald", self.wald), ("batch=any", self.batch == Batch::Any)];
+        let switches = [
+            ("wald", self.wald),
+            ("oc", self.oc),
+            ("events", self.events),
+            ("mtbf=LIMIT", self.mtbf.len() == 1),
+            ("mtbf=GOOD,BAD", self.mtbf.len() > 1),
+            ("min_n", self.min_n > 0),
+            ("batch", matches!(self.batch, Some(Batch::Of(units)) if units != 1)),
+            ("batch=any", self.batch == Some(Batch::Any)),
+        ];
         let given: Vec<_> = fields.iter().chain(&switches).filter(|f| f.1).map(|f| f.0).collect();
-        let Some((kind, takes)) = KINDS.into_iter().find(|kind| given.contains(&kind.0)) else {
+        let is_selected =
+            |kind: &(&str, &str)| kind.0.split(' ').all(|field| given.contains(&field));
+        let Some((kind, takes)) = KINDS.into_iter().find(is_selected) else {
             bail!(
                 "give `aql` and `rql` for an acceptance plan, `below` for a demonstration, \
+                 `mtbf` for hours on test, \
                  or `h0` and `h1` for a plan that weighs evidence"
             );
         };
-        let is_taken = |field: &str| field == kind || takes.split(' ').any(|other| other == field);
+        let is_taken =
+            |field: &str| kind.split(' ').chain(takes.split(' ')).any(|other| other == field);
+        let kind = kind.split(' ').next().unwrap_or(kind);
         match given.into_iter().find(|field| !is_taken(field)) {
             Some(field) => bail!("`{field}` cannot be used with `{kind}`"),
             None => Ok(()),
         }
     }
 
-    fn schedule(&self) -> Result<(Looks, Option<u64>)> {
-        let batch = if let Batch::Of(units) = self.batch { units } else { 1 };
+    pub(super) fn schedule(&self) -> Result<(Looks, Option<u64>)> {
+        let batch = if let Some(Batch::Of(units)) = self.batch { units } else { 1 };
         ensure!((1..=MAX_N).contains(&batch), "`batch` must be from 1 to {MAX_N}");
         let limit = self.max_n.unwrap_or(MAX_N);
         ensure!((batch..=MAX_N).contains(&limit), "`max_n` must be from {batch} to {MAX_N}");
         let highest = limit / batch * batch;
         ensure!(self.min_n <= highest, "`min_n` must be at most the maximum n, {highest}");
-        ensure!(self.max_invalid <= MAX_N, "`max_invalid` must be at most {MAX_N}");
         let looks = Looks { min_n: self.min_n.next_multiple_of(batch), batch };
         Ok((looks, self.max_n.and(Some(highest))))
     }
 
-    fn acceptance(&self, looks: Looks, max_n: Option<u64>) -> Result<AcceptanceDesign> {
-        let alpha = self.alpha.unwrap_or(DEFAULT_ALPHA);
-        let derived =
-            |basis, stated, plan| AcceptanceDesign::of(basis, stated, plan, Boundaries::of(&plan)?);
-        if let Some(limit) = self.below.or(self.reliability.map(complement)) {
-            let beta = complement(self.confidence.unwrap_or(DEFAULT_CONFIDENCE));
-            ensure!(0.0 < beta && beta <= 0.5, "`confidence` must be from 50% to below 100%");
-            let allowed = self.allow.unwrap_or(0);
-            let (stated, plan) = demonstration(limit, [alpha, beta], allowed, looks)?;
-            return derived(Basis::Demonstration, stated, plan);
-        }
+    /// The stated rates and risks.
+    pub(super) fn requirement(&self) -> Result<Requirement> {
         let (aql, rql) = self.aql.zip(self.rql).context("give both `aql` and `rql`")?;
-        let stated = Requirement { aql, rql, alpha, beta: self.beta.unwrap_or(DEFAULT_BETA) };
-        stated.check()?;
+        let (alpha, beta) =
+            (self.alpha.unwrap_or(DEFAULT_ALPHA), self.beta.unwrap_or(DEFAULT_BETA));
+        let stated = Requirement { aql, rql, alpha, beta };
+        stated.check().map(|()| stated)
+    }
+
+    pub(super) fn acceptance(&self, looks: Looks, max_n: Option<u64>) -> Result<AcceptanceDesign> {
+        let first_look = looks.batch.max(looks.min_n);
+        ensure!(
+            self.lot_size.is_none_or(|size| size == 0 || first_look <= size),
+            "`batch` and `min_n` put the first decision at {first_look} units, beyond `lot_size`"
+        );
+        let (stated, shown) = match self.below.or(self.reliability.map(complement)) {
+            Some(limit) => {
+                self.demonstration(limit, looks).map(|(stated, plan)| (stated, Some(plan)))?
+            }
+            None => (self.requirement()?, None),
+        };
+        let goal = &*stated.drawn_from(self.lot_size)?;
+        let derived = |basis, plan| {
+            anyhow::Ok(Candidate { basis, plan, boundaries: goal.boundaries(&plan)? })
+        };
         let staged = self.stages.as_deref().map(table_of_stages).transpose()?;
         let table = self.table.as_ref().map(|table| table.rows(&self.selection)).transpose()?;
-        if let Some(table) = &table.or(staged) {
+        let chosen = if let Some(plan) = shown {
+            derived(Basis::Demonstration, plan)?
+        } else if let Some(table) = &table.or(staged) {
             let (plan, boundaries) = mandated(&stated, table, looks)?;
-            return AcceptanceDesign::of(Basis::Mandated, stated, plan, boundaries);
-        }
-        let (basis, plan) = match (self.batch, self.wald) {
-            (Batch::Any, _) => (Basis::AnyBatch, any_batch(&stated, max_n, looks)?),
-            (_, true) => (Basis::Wald, wald(&stated, max_n, looks)?),
-            _ => {
-                let max_n = max_n.map_or_else(|| stated.usual_max_n(looks), Ok)?;
-                (Basis::Calibrated, calibrate(&stated, max_n, looks)?)
-            }
+            let last = plan.schedule.max_n;
+            ensure!(
+                self.lot_size.is_none_or(|size| last <= size),
+                "the table runs to {last} units, beyond `lot_size`"
+            );
+            Candidate { basis: Basis::Mandated, plan, boundaries }
+        } else if self.batch == Some(Batch::Any) {
+            ensure!(self.lot_size.is_none(), "`batch=any` cannot be used with `lot_size`");
+            derived(Basis::AnyBatch, any_batch(&stated, max_n, looks)?)?
+        } else if self.wald {
+            derived(Basis::Wald, wald(goal, max_n, looks)?)?
+        } else {
+            let max_n = max_n.map_or_else(|| goal.usual_max_n(looks), Ok)?;
+            never_worse(goal, max_n.min(goal.most_n() / looks.batch * looks.batch), looks)?
         };
-        derived(basis, stated, plan)
+        AcceptanceDesign::of(goal, chosen, self.oc)
+    }
+
+    fn demonstration(&self, limit: f64, looks: Looks) -> Result<(Requirement, Plan)> {
+        let beta = complement(self.confidence.unwrap_or(DEFAULT_CONFIDENCE));
+        ensure!(0.0 < beta && beta <= 0.5, "`confidence` must be from 50% to below 100%");
+        let risks = [self.alpha.unwrap_or(DEFAULT_ALPHA), beta];
+        demonstration(limit, risks, self.allow.unwrap_or(0), looks, self.lot_size)
     }
 }
 
@@ -246,6 +303,6 @@ fn parse_stage(text: &str) -> Result<Stage> {
     let [n, accept, reject] = text.split(':').collect::<Vec<_>>()[..] else {
         bail!("a stage is three numbers, as in 50:0:3");
     };
-    let accept = (accept.trim() != "#").then(|| notation::count(accept)).transpose()?;
-    Ok(Stage { n: notation::count(n)?, accept, reject: notation::count(reject)? })
+    let number = |text: &str| (text.trim() != "#").then(|| notation::count(text)).transpose();
+    Ok(Stage { n: notation::count(n)?, accept: number(accept)?, reject: number(reject)? })
 }

@@ -29,6 +29,25 @@ pub fn least(
     Ok(range.contains(&low).then_some(low))
 }
 
+/// The least value in `range` whose `excess` is not above zero, if that falls by about `step` from
+/// each value to the next. The search starts from a value whose excess is known.
+pub(super) fn least_near(
+    range: RangeInclusive<u64>,
+    (mut guess, mut gap): (u64, f64),
+    step: f64,
+    excess: impl Fn(u64) -> Result<f64>,
+) -> Result<Option<u64>> {
+    for _ in 0..3 {
+        let moved = guess as f64 + gap.max(-1.0) / step;
+        guess = (moved as u64).max(*range.start()).min(*range.end());
+        if gap.abs() < 30.0 * step {
+            break;
+        }
+        gap = excess(guess)?;
+    }
+    least(range, guess, |k| Ok(excess(k)? <= 0.0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -46,7 +46,7 @@ impl Board {
         new_run: &NewRun,
     ) -> Result<(Run, Option<String>)> {
         let last = self.link.status()?.run;
-        let run = self.link.start(&inspection.file, &inspection.boundaries, new_run)?;
+        let run = self.link.start(&inspection.file, new_run)?;
         let fate = |last: &Run| if last.is_open() { "abandoned" } else { "moved to the history" };
         Ok((run, last.map(|last| format!("{} {}", fate(&last), describe(&last)))))
     }

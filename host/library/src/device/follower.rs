@@ -44,8 +44,8 @@ impl Follower {
 /// Between two records of a sensor's run come passes, and then at most one other reading.
 fn step(inspection: &mut Inspection, to: Progress) -> Result<()> {
     let from = inspection.progress();
-    let failure =
-        (to.counts.failures > from.counts.failures).then_some(Entry::Single(Outcome::Fail));
+    let failure = (to.counts.counts().failures > from.counts.counts().failures)
+        .then_some(Entry::Single(Outcome::Fail));
     let last = failure.or((to.invalid > from.invalid).then_some(Entry::Invalid));
     inspection.take_passes(to.entries.saturating_sub(from.entries + u64::from(last.is_some())))?;
     last.map_or(Ok(()), |entry| inspection.take(entry, Place::default))

@@ -10,6 +10,7 @@ use serde_json::json;
 
 use super::Link;
 use crate::inspection::{describe, reason};
+use crate::kinds::Amount;
 
 #[derive(Serialize)]
 pub struct History {
@@ -45,8 +46,8 @@ fn flat<S: Serializer>(runs: &[Run], serializer: S) -> Result<S::Ok, S::Error> {
             "plan": format!("{:08x}", run.plan),
             "verdict": run.verdict(),
             "reason": reason(run.progress.ending).0,
-            "n": run.progress.counts.n,
-            "failures": run.progress.counts.failures,
+            "n": Amount::of(run.progress.counts),
+            "failures": run.progress.counts.counts().failures,
             "invalid": run.progress.invalid,
             "resets": run.resets,
         })

@@ -3,12 +3,11 @@
 use anyhow::{Context, Result, anyhow, bail};
 use deciban::Interval;
 use deciban_station::sensor::Settings;
-use deciban_station::store::{BLOCK, Setup, add_settings, encode_image};
+use deciban_station::store::{BLOCK, add_settings, encode_image};
 use deciban_station::wire::{Command, Refusal, Start, Stop};
 use deciban_station::{Lot, Run, Source};
 
 use super::Link;
-use crate::design::{Boundaries, compile};
 use crate::inspection::describe;
 use crate::plan_file::PlanFile;
 
@@ -32,21 +31,14 @@ pub struct NewRun {
 
 impl Link {
     /// Starts a run under `file`, with as much of its chart as fits.
-    pub fn start(
-        &mut self,
-        file: &PlanFile,
-        boundaries: &Boundaries,
-        order: &NewRun,
-    ) -> Result<Run> {
+    pub fn start(&mut self, file: &PlanFile, order: &NewRun) -> Result<Run> {
         // A plan that does not fit is refused before any run is given up for it.
-        let (chart, mut bytes) = (compile(boundaries, self.capacity()?)?, Vec::new());
+        let (test, mut bytes) = (file.kind().test(self.capacity()?, order.limits)?, Vec::new());
         let last = self.status()?.run;
         if let Some(open) = last.as_ref().filter(|run| run.is_open()) {
             self.make_way(open, order)?;
         }
-        let (plan, max_invalid) = (file.plan, file.max_invalid);
-        let setup = Setup { hash: file.hash()?, plan, max_invalid, limits: order.limits };
-        let image = encode_image(setup, &chart, |part| bytes.extend_from_slice(part))
+        let image = encode_image(&test, file.hash()?, file.max_invalid, |part| bytes.extend(part))
             .and_then(|_| add_settings(&mut bytes, &order.settings));
         let start = Command::Start(Start {
             run: last.map_or(0, |run| run.number).wrapping_add(1),
@@ -94,6 +86,7 @@ fn with_remedy(refusal: Refusal) -> anyhow::Error {
             "the risks hold for one attempt; `retest` makes another, on record"
         }
         Refusal::NeedsLimits => "give them with `within`",
+        Refusal::NoSuchImage => "its firmware may be too old for this kind of plan",
         Refusal::CannotMeasure => {
             "leave out `within`, or on a Pico choose a `sensor` that measures"
         }

@@ -25,7 +25,7 @@ pub use cell::{Limits, Mark, Numbers, is_failure_word, looks_numeric};
 pub use error::{Cause, ReadError};
 pub use groups::{Name, are_reversed};
 pub use layout::{Holds, Wanted};
-pub use log::{Criterion, Judge, Log, LogRequest, Unit};
+pub use log::{Criterion, Exposure, Judge, Log, LogRequest, Unit};
 pub use observations::{Arrangement, Observation, Observations};
 pub use row::Row;
 pub use selection::{Column, Filter, ResultOptions, Selection, UnitKey};

@@ -1,17 +1,15 @@
 //! A run's summary in sentences.
 
 use deciban::Interval;
-use deciban::sequential::{Counts, Verdict};
+use deciban::sequential::Verdict;
 use deciban_station::{CHECKPOINT_ENTRIES, Ending};
 use itertools::Itertools;
 
 use super::words::{reason, standing};
-use super::{Drift, Failure, LEVEL, Rest, RunSummary};
-use crate::format::{
-    counted, exact, from_log, percent, round_down, round_up, significant, stated_rate,
-};
+use super::{Failure, Rest, RunSummary};
+use crate::format::{counted, exact, from_log, percent, round_up};
 use crate::input::{Aside, Excerpt};
-use crate::notation::write_hypothesis;
+use crate::kinds::Amount;
 
 /// How many failed units a sentence names.
 const MOST_NAMED: usize = 10;
@@ -19,12 +17,17 @@ const MOST_NAMED: usize = 10;
 impl RunSummary {
     /// The verdict and where it came, as one sentence.
     pub fn headline(&self) -> String {
-        let counts = format!("at n = {} with {}", self.n, counted(self.failures, "failure"));
+        let counts =
+            format!("at {} with {}", self.amount.position(), counted(self.failures, "failure"));
         let standing = match self.reason {
             "contradicted" => {
                 return format!(
                     "Verdict: fault. The plan stopped {counts}, but the rest of the file contradicts it."
                 );
+            }
+            _ if self.verdict == Verdict::Alarm && !self.stopped => {
+                let alarms = counted(self.alarms.len() as u64, "alarm");
+                return format!("Verdict: {alarms}. The run ended {counts}.");
             }
             "interrupted" => format!("undecided when the run broke off {counts}"),
             _ => standing(self.course.progress),
@@ -51,8 +54,8 @@ impl RunSummary {
     }
 
     pub fn rest(&self) -> Option<String> {
-        let rest = self.log.as_ref()?.after_stop.filter(|rest| rest.rows > 0)?;
-        let Rest { rows, counts: Counts { n, failures }, invalid } = rest;
+        let rest = self.course.rest.filter(|rest| rest.rows > 0)?;
+        let Rest { rows, counts, invalid } = rest;
         let invalid = if invalid > 0 {
             format!(", and {}", counted(invalid, "invalid reading"))
         } else {
@@ -61,86 +64,43 @@ impl RunSummary {
         Some(format!(
             "After the stop the file has {}, with {} in {}{invalid}.",
             counted(rows, "more row"),
-            counted(failures, "failure"),
-            counted(n, "unit")
+            counted(counts.failures, "failure"),
+            Amount::like(self.state, counts).quantity()
         ))
     }
 
-    pub(super) fn find_claims(&self) -> Vec<String> {
-        [self.claim(), self.observed(), self.criterion()].into_iter().flatten().collect()
+    /// The claims of the plan's kind, and those of any run.
+    pub(super) fn all_claims(&self, of_kind: Vec<String>) -> Vec<String> {
+        let fault = (self.verdict == Verdict::Fault).then(|| self.cause_of_fault()).flatten();
+        fault.into_iter().chain(of_kind).chain(self.criterion()).collect()
     }
 
-    pub(super) fn find_cautions(&self) -> Vec<String> {
+    pub(super) fn all_cautions(&self, of_kind: Vec<String>) -> Vec<String> {
         let about_input = [self.unmatched(), self.unfinished(), self.resumed()];
-        let about_risks = [self.unsteady(), self.repeated(), self.skipped(), self.lost()];
-        about_risks.into_iter().chain(about_input).flatten().collect()
+        let about_risks = [self.repeated(), self.skipped(), self.lost()];
+        of_kind.into_iter().chain(about_risks.into_iter().chain(about_input).flatten()).collect()
     }
 
     fn evidence(&self, ln_bf10: f64) -> String {
-        match (&self.file.acceptance, ln_bf10 > 0.0) {
-            (None, _) => format!("BF10 {}", from_log(ln_bf10, 4)),
+        match (self.file.kind().names()[2], ln_bf10 > 0.0) {
+            ("BF10", _) => format!("BF10 {}", from_log(ln_bf10, 4)),
+            (_, false) if ln_bf10.is_infinite() => "impossible at the RQL".into(),
             (_, true) if ln_bf10.is_infinite() => "impossible at the AQL".into(),
             (_, true) => format!("{} to 1 for the RQL", from_log(ln_bf10, 4)),
             (_, false) => format!("{} to 1 for the AQL", from_log(-ln_bf10, 4)),
         }
     }
 
-    fn claim(&self) -> Option<String> {
-        if self.verdict == Verdict::Fault {
-            return self.cause_of_fault();
-        }
-        let Some(promise) = &self.file.acceptance else {
-            let [h0, h1] = [self.file.plan.h0, self.file.plan.h1].map(|h| write_hypothesis(&h));
-            return Some(format!(
-                "This weighs H0 {h0} against H1 {h1}. It neither accepts nor rejects a lot."
-            ));
-        };
-        let [aql, rql] = [promise.requested.aql, promise.requested.rql].map(stated_rate);
-        let [alpha, beta] = promise.exact.figures();
-        let shown = self.file.demonstration().map(|shown| {
-            let [reliability, confidence] =
-                [shown.reliability(), shown.confidence].map(stated_rate);
-            let reliability = if shown.limit < 1e-6 {
-                String::new()
-            } else {
-                format!(" (a reliability above {reliability})")
-            };
-            format!("a failure rate below {rql}{reliability} at {confidence} confidence")
-        });
-        Some(match (self.verdict, shown) {
-            (Verdict::Accept, Some(shown)) => format!("This demonstrates {shown}."),
-            (Verdict::Reject, Some(shown)) => format!(
-                "This fails to demonstrate {shown}.\n\
-                 The test fails at most {alpha} of products whose failure rate is {aql} or less."
-            ),
-            (Verdict::Accept, None) => format!(
-                "This plan accepts at most {beta} of lots whose failure rate is {rql} (the RQL) or more.\n\
-                 Accepting does not show that this lot's rate is {aql} (the AQL) or less."
-            ),
-            (Verdict::Reject, None) => {
-                format!(
-                    "This plan rejects at most {alpha} of lots whose failure rate is {aql} (the AQL) or less."
-                )
-            }
-            _ => match self.to_accept {
-                Some(passes) => format!(
-                    "The lot is neither accepted nor rejected; {passes} more passes in a row would accept it."
-                ),
-                None => "The lot is neither accepted nor rejected.".into(),
-            },
-        })
-    }
-
     fn cause_of_fault(&self) -> Option<String> {
         let progress = self.course.progress;
         if self.reason == "contradicted" {
-            let whole = self.log.as_ref()?.whole(progress.counts)?;
+            let whole = self.whole()?;
             return Some(format!(
                 "The whole file has {} in {}, which is {}. The lot is not accepted. Look for a \
                  change during the test, or for the rows of another lot.",
                 counted(whole.failures, "failure"),
-                counted(whole.n, "unit"),
-                self.evidence(self.file.plan.evidence(whole).ok()?.ln_bf10())
+                Amount::like(self.state, whole).quantity(),
+                self.evidence(self.file.kind().weigh_whole(whole)?)
             ));
         }
         let line = self
@@ -152,23 +112,6 @@ impl RunSummary {
         Some(format!(
             "The test broke off, and says nothing about the lot: {}{place}.",
             reason(progress.ending).1
-        ))
-    }
-
-    /// The observed rate, and the bound that bears on the verdict.
-    fn observed(&self) -> Option<String> {
-        let (lower, upper) = self.rate_lower.zip(self.rate_upper)?;
-        let observed = format!("The observed failure rate is {}.", percent(self.rate?));
-        let bound = match self.verdict {
-            // The demonstration has its own bound, which is narrower.
-            Verdict::Accept if self.file.demonstration().is_some() => return Some(observed),
-            Verdict::Reject => format!("at least {}", percent(round_down(lower))),
-            _ if round_up(upper) >= 1.0 => format!("at least {}", percent(round_down(lower))),
-            _ => format!("at most {}", at_most(upper)),
-        };
-        let level = stated_rate(LEVEL);
-        Some(format!(
-            "{observed} The true rate is {bound} ({level} confidence, valid after stopping)."
         ))
     }
 
@@ -202,21 +145,9 @@ impl RunSummary {
     fn resumed(&self) -> Option<String> {
         let after = Some(&self.course.resumed_after).filter(|after| !after.is_empty())?;
         Some(format!(
-            "The run was taken up again after n = {}. Its account of lines is that of its last input.",
+            "The run was taken up again after {} = {}. Its account of lines is that of its last input.",
+            self.amount.name(),
             after.iter().join(", ")
-        ))
-    }
-
-    fn unsteady(&self) -> Option<String> {
-        let Drift { from, to, failures, p_value } = self.drift?;
-        let units = to - from + 1;
-        let inside = percent(failures as f64 / units as f64);
-        let outside = percent((self.failures - failures) as f64 / (self.n - units) as f64);
-        Some(format!(
-            "The failure rate is not constant: {inside} in units {from} to {to}, and {outside} in \
-             the rest (p = {}). The risks and the bound assume a constant rate. Look for the \
-             cause, and draw units at random from the whole lot.",
-            significant(p_value, 2)
         ))
     }
 
@@ -224,8 +155,8 @@ impl RunSummary {
         let attempt = (self.attempt > 1).then_some(self.attempt)?;
         let subject =
             if self.lot.is_empty() { "unnamed lots, which may be one" } else { "this lot" };
-        let risk = self.file.acceptance.as_ref().map(|promise| {
-            let passing = -(f64::from(attempt) * (-promise.exact.beta).ln_1p()).exp_m1();
+        let risk = self.file.kind().beta().map(|beta| {
+            let passing = -(f64::from(attempt) * (-beta).ln_1p()).exp_m1();
             format!(": the best of {attempt} accepts up to {} of bad lots", at_most(passing))
         });
         Some(format!(

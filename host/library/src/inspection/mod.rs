@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 pub use bound::{LEVEL, lower_bound, upper_bound};
-use deciban::sequential::{ChartedPlan, Counts, Edge, Monitor, Outcome, Verdict};
-use deciban_station::{Ending, Entry, Progress, Run, Tally};
+use deciban::sequential::{Counts, Outcome, SequentialTest, Verdict};
+use deciban_station::{AnyState, Ending, Entry, Progress, Run, Tally};
 pub use drift::{Drift, FALSE_ALARMS};
 pub use particulars::{Failure, LogFindings, Particulars, Place, Rest, now};
 pub use path::Path;
@@ -22,8 +22,7 @@ pub use record::{Event, Record, Recorder, Stretch, replay};
 pub use summary::{RunSummary, Standing};
 pub use words::{describe, reason};
 
-use crate::design::{Boundaries, compile};
-use crate::format::looks;
+use crate::kinds::{Amount, Test};
 use crate::plan_file::PlanFile;
 
 pub const PASS: Entry = Entry::Single(Outcome::Pass);
@@ -34,16 +33,19 @@ const MOST_FAILURES_LISTED: usize = 1000;
 /// The station's own tally, with the path that it took. A pass costs nothing beyond the tally.
 pub struct Inspection {
     pub file: Arc<PlanFile>,
-    pub boundaries: Arc<Boundaries>,
     pub particulars: Particulars,
-    tally: Tally<Monitor<ChartedPlan<Vec<Edge>>>>,
+    /// The test before its first entry.
+    fresh: Arc<Test>,
+    tally: Tally<Test>,
     path: Path,
     failed: Vec<Failure>,
+    /// The state at each alarm, and the unit that raised it.
+    alarms: Vec<(AnyState, Place)>,
     last_invalid: Place,
     log: Option<LogFindings>,
     board_run: Option<Run>,
     /// The units after which the run broke off and went on.
-    resumed_after: Vec<u64>,
+    resumed_after: Vec<Amount>,
     /// The last time that the run is known to have gone on.
     last_time: Option<String>,
     /// The size of the first batch, and of one that differs from it.
@@ -63,30 +65,25 @@ pub enum Sink {
 impl Inspection {
     /// A run without entries.
     pub fn new(file: PlanFile, particulars: Particulars) -> Result<Self> {
-        let boundaries = file.boundaries_for_run()?;
-        let rule = ChartedPlan { plan: file.plan, chart: compile(&boundaries, usize::MAX)? };
-        Self::under(rule, file.into(), boundaries.into(), particulars)
+        let mut test = file.kind().test(usize::MAX, None)?;
+        test.restore(test.state(), None)?;
+        Self::under(test.into(), file.into(), particulars)
     }
 
     /// Another run without entries under the same plan, which is not worked out again.
     pub fn afresh(&self) -> Result<Self> {
-        let rule = self.tally.test().rule().clone();
-        Self::under(rule, self.file.clone(), self.boundaries.clone(), self.particulars.clone())
+        Self::under(self.fresh.clone(), self.file.clone(), self.particulars.clone())
     }
 
-    fn under(
-        rule: ChartedPlan<Vec<Edge>>,
-        file: Arc<PlanFile>,
-        boundaries: Arc<Boundaries>,
-        particulars: Particulars,
-    ) -> Result<Self> {
+    fn under(fresh: Arc<Test>, file: Arc<PlanFile>, particulars: Particulars) -> Result<Self> {
         Ok(Self {
-            tally: Tally::new(Monitor::new(rule)?, file.max_invalid),
+            tally: Tally::new(Test::clone(&fresh), file.max_invalid),
             file,
-            boundaries,
+            fresh,
             particulars,
             path: Path::default(),
             failed: Vec::new(),
+            alarms: Vec::new(),
             last_invalid: Place::default(),
             log: None,
             board_run: None,
@@ -140,8 +137,9 @@ impl Inspection {
         if from == (Progress { ending: from.ending, ..to }) {
             return Ok(());
         }
-        let passes = |at: Progress| at.counts.n.checked_sub(at.counts.failures);
-        let goes_on = to.counts.failures >= from.counts.failures && passes(to) >= passes(from);
+        let passes = |at: Counts| at.n.checked_sub(at.failures);
+        let (before, after) = (from.counts.counts(), to.counts.counts());
+        let goes_on = after.failures >= before.failures && passes(after) >= passes(before);
         ensure!(goes_on && !self.has_ended(), "the counts {to:?} cannot follow {from:?}");
         self.tally.resume(to)?;
         self.note_entries(from, Event::SkipTo(to), Place::default())
@@ -175,8 +173,14 @@ impl Inspection {
         self.tally.progress()
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// The states that the run went through, from its start until `end`.
+    pub fn path_until(&self, end: AnyState) -> Vec<AnyState> {
+        self.path.until(self.fresh.state(), end)
+    }
+
+    /// The state at each alarm so far, and the unit that raised it.
+    pub fn alarms(&self) -> &[(AnyState, Place)] {
+        &self.alarms
     }
 
     /// The board's run that this one follows, as it stood at first.
@@ -186,7 +190,7 @@ impl Inspection {
 
     /// Whether `entry` would end the run in favour of the lot.
     pub fn would_accept(&self, entry: Entry) -> Result<bool> {
-        let mut trial = Tally::new(Monitor::new(self.tally.test().rule())?, self.file.max_invalid);
+        let mut trial = Tally::new(Test::clone(&self.fresh), self.file.max_invalid);
         trial.resume(self.progress())?;
         let verdict = trial.take(entry).ok().and(trial.ending()).map(Ending::verdict);
         Ok(matches!(verdict, Some(Verdict::Accept | Verdict::H0)))
@@ -248,7 +252,7 @@ impl Inspection {
         match event {
             Event::Board(run) => self.board_run = Some(run.clone()),
             Event::Log(findings) => self.log = Some((**findings).clone()),
-            Event::Resumed => self.resumed_after.push(self.progress().counts.n),
+            Event::Resumed => self.resumed_after.push(Amount::of(self.progress().counts)),
             _ => {}
         }
     }
@@ -273,11 +277,12 @@ impl Inspection {
             Entry::Single(_) => Event::Fail,
         };
         match self.tally.take(entry) {
-            Err(deciban::Error::SplitsBatch { .. }) => bail!(self.misfit()),
+            Err(deciban::Error::SplitsBatch { .. }) => bail!(self.file.kind().misfit(self.sizes)),
             outcome => outcome?,
         }
-        let Counts { n, failures } = self.progress().counts;
-        let failures = failures - before.counts.failures;
+        let state = self.progress().counts;
+        let (n, failures) =
+            (Amount::of(state), state.counts().failures - before.counts.counts().failures);
         if failures > 0 && self.failed.len() < MOST_FAILURES_LISTED {
             self.failed.push(Failure { n, failures, place: place.clone() });
         }
@@ -289,8 +294,23 @@ impl Inspection {
         if after != before.counts {
             self.path.mark(after);
         }
+        if self.tally.ending() == Some(Ending::Decided(Verdict::Alarm)) {
+            self.note_alarm(place.clone())?;
+        }
         let is_timed = self.particulars.is_live && matches!(self.sink, Sink::Record(_));
         self.emit(before.entries, event, place, is_timed.then(now))
+    }
+
+    /// A run that is to keep going starts afresh.
+    fn note_alarm(&mut self, place: Place) -> Result<()> {
+        let progress = self.progress();
+        self.alarms.push((progress.counts, place));
+        if let (AnyState::Line(state), true) = (progress.counts, self.particulars.keep_going) {
+            let counts = AnyState::Line(state.afresh());
+            self.tally.resume(Progress { counts, ending: None, ..progress })?;
+            self.path.mark(counts);
+        }
+        Ok(())
     }
 
     /// Gives the sink the passes up to entry number `from`, and the event that follows them.
@@ -303,22 +323,5 @@ impl Inspection {
             Sink::Record(recorder) => recorder.write(&stretch)?,
         }
         Ok(())
-    }
-
-    fn misfit(&self) -> String {
-        let remedy = match self.sizes {
-            [Some(first), Some(other)] => {
-                format!(
-                    "the log's batches vary in size ({first}, {other}), so design the plan with `batch` any"
-                )
-            }
-            [size, _] => {
-                format!("design the plan with `batch` {} or `batch` any", size.unwrap_or(1))
-            }
-        };
-        format!(
-            "the verdict depends on the order of this row's units, since the plan decides {}; {remedy}",
-            looks(&self.file.plan.schedule)
-        )
     }
 }

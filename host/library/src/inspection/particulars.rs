@@ -5,6 +5,7 @@ use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 
 use crate::input::{Account, Excerpt};
+use crate::kinds::Amount;
 
 /// What is known when a run starts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,9 @@ pub struct Particulars {
     pub notes: Vec<(String, String)>,
     /// Whether the units come from a pipe, a command or a sensor, and cannot be read again.
     pub is_live: bool,
+    /// Whether a line is watched afresh after each alarm.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub keep_going: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started: Option<String>,
 }
@@ -39,8 +43,8 @@ pub struct Place {
 /// A unit that failed, or a batch with failures.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Failure {
-    /// The units tested up to and with it.
-    pub n: u64,
+    /// The units tested up to and with it, or the exposure.
+    pub n: Amount,
     pub failures: u64,
     #[serde(flatten)]
     pub place: Place,

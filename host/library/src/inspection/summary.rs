@@ -5,13 +5,14 @@ use std::sync::Arc;
 use anyhow::Result;
 use deciban::Interval;
 use deciban::sequential::{Counts, Verdict};
-use deciban_station::{Ending, Progress, Run};
+use deciban_station::{AnyState, Ending, Progress, Run};
 use serde::Serialize;
 use serde_json::Map;
 
 use super::words::reason;
-use super::{Drift, Failure, Inspection, LogFindings, Place, lower_bound, upper_bound};
+use super::{Drift, Failure, Inspection, LogFindings, Place, Rest};
 use crate::input::Limits;
+use crate::kinds::{Amount, Findings};
 use crate::plan_file::PlanFile;
 
 /// An accept does not stand if the whole file has this Bayes factor for the RQL.
@@ -20,11 +21,16 @@ pub(super) const CONTRADICTING: f64 = 1000.0;
 #[derive(Serialize)]
 pub struct RunSummary {
     pub verdict: Verdict,
+    /// The units tested, or the exposure.
+    #[serde(rename = "n")]
+    pub amount: Amount,
+    /// The same as the test counts it, which for an exposure is in ticks.
+    #[serde(skip)]
     pub n: u64,
     pub failures: u64,
     pub ln_bf10: Option<f64>,
-    /// The passes in a row that would accept, if any would.
-    pub to_accept: Option<u64>,
+    /// The passes in a row that would accept, if any would; or the exposure.
+    pub to_accept: Option<Amount>,
     /// Whether the plan or a fault stopped the test, rather than the end of the input.
     pub stopped: bool,
     pub reason: &'static str,
@@ -42,6 +48,9 @@ pub struct RunSummary {
     pub rate_lower: Option<f64>,
     pub rate_upper: Option<f64>,
     pub drift: Option<Drift>,
+    /// The fields that only the plan's kind has.
+    #[serde(flatten)]
+    pub details: Map<String, serde_json::Value>,
     pub failed: Vec<Failure>,
     #[serde(flatten)]
     pub log: Option<LogFindings>,
@@ -58,9 +67,15 @@ pub struct RunSummary {
     pub times: [Option<String>; 2],
     #[serde(skip)]
     pub file: Arc<PlanFile>,
-    /// The counts at the start, after failures or batches, and at the end.
+    /// The test's state at the end.
     #[serde(skip)]
-    pub path: Vec<Counts>,
+    pub state: AnyState,
+    /// Its state at the start, after entries that are no passes, and at the end.
+    #[serde(skip)]
+    pub path: Vec<AnyState>,
+    /// Its state at each alarm, and the unit that raised it.
+    #[serde(skip)]
+    pub alarms: Vec<(AnyState, Place)>,
     #[serde(skip)]
     pub(super) course: Course,
 }
@@ -70,81 +85,101 @@ pub(super) struct Course {
     pub progress: Progress,
     pub limits: Option<Limits>,
     pub last_invalid: Place,
-    pub resumed_after: Vec<u64>,
+    pub resumed_after: Vec<Amount>,
+    /// What follows the stop, as the test counts it.
+    pub rest: Option<Rest>,
 }
 
 /// Where a run stands after a unit.
 #[derive(Serialize)]
 pub struct Standing {
-    pub n: u64,
+    pub n: Amount,
     pub failures: u64,
     pub invalid: u64,
     pub ln_bf10: Option<f64>,
     pub verdict: Option<Verdict>,
-    pub to_accept: Option<u64>,
+    pub to_accept: Option<Amount>,
 }
 
 impl Inspection {
     pub fn standing(&self) -> Standing {
         let Progress { counts, invalid, ending, .. } = self.progress();
-        let (verdict, ln_bf10) = (ending.map(Ending::verdict), self.ln_bf10(counts));
+        // A line that keeps going has already started afresh.
+        let alarm = self.alarms.last().filter(|alarm| alarm.0.counts() == counts.counts());
+        let verdict = ending.map(Ending::verdict).or(alarm.map(|_| Verdict::Alarm));
+        let ln_bf10 = self.ln_bf10(alarm.map_or(counts, |alarm| alarm.0));
         let to_accept = self.to_accept(counts, verdict);
-        Standing { n: counts.n, failures: counts.failures, invalid, ln_bf10, verdict, to_accept }
+        Standing {
+            n: Amount::of(counts),
+            failures: counts.counts().failures,
+            invalid,
+            ln_bf10,
+            verdict,
+            to_accept,
+        }
     }
 
     /// Whether the plan has accepted, but the whole of its file speaks strongly for the RQL.
     pub fn is_contradicted(&self) -> bool {
         let is_accepted = self.progress().ending == Some(Ending::Decided(Verdict::Accept));
-        let whole = self.log.as_ref().and_then(|log| log.whole(self.progress().counts));
-        let ln_bf10 = whole.filter(|_| is_accepted).and_then(|whole| self.ln_bf10(whole));
+        let whole = self.log.as_ref().and_then(|log| log.after_stop?.with(self.progress().counts));
+        let ln_bf10 =
+            whole.filter(|_| is_accepted).and_then(|whole| self.file.kind().weigh_whole(whole));
         ln_bf10.is_some_and(|ln_bf10| ln_bf10 >= CONTRADICTING.ln())
     }
 
-    fn ln_bf10(&self, counts: Counts) -> Option<f64> {
-        self.file.plan.evidence(counts).ok().map(|evidence| evidence.ln_bf10())
+    fn ln_bf10(&self, state: AnyState) -> Option<f64> {
+        self.file.kind().evidence(state).map(|evidence| evidence.ln_bf10())
     }
 
-    fn to_accept(&self, Counts { n, failures }: Counts, verdict: Option<Verdict>) -> Option<u64> {
-        if let Some(verdict) = verdict {
-            return (verdict == Verdict::Accept).then_some(0);
+    fn to_accept(&self, state: AnyState, verdict: Option<Verdict>) -> Option<Amount> {
+        match verdict {
+            Some(verdict) => {
+                (verdict == Verdict::Accept).then(|| Amount::like(state, Counts::default()))
+            }
+            None => self.file.kind().to_accept(state),
         }
-        let row = self.file.acceptance.as_ref()?.table.get(usize::try_from(failures).ok()?)?;
-        let schedule = self.file.plan.schedule;
-        let next_look = (n + 1).next_multiple_of(schedule.batch).max(schedule.min_n);
-        let is_rejected_first = row.reject_until.is_some_and(|until| next_look <= until);
-        row.accept_from.filter(|_| !is_rejected_first).map(|from| from.max(next_look) - n)
     }
 }
 
-impl LogFindings {
-    /// The counts of the whole file, given those at the stop.
-    pub(super) fn whole(&self, at_stop: Counts) -> Option<Counts> {
-        let rest = self.after_stop?.counts;
+impl Rest {
+    /// The counts of the whole file, given the state at the stop.
+    fn with(self, at_stop: AnyState) -> Option<Counts> {
+        let Counts { n, failures } = at_stop.counts();
         Some(Counts {
-            n: at_stop.n.checked_add(rest.n)?,
-            failures: at_stop.failures.checked_add(rest.failures)?,
+            n: n.checked_add(self.counts.n)?,
+            failures: failures.checked_add(self.counts.failures)?,
         })
     }
 }
 
 impl RunSummary {
+    /// The counts of the whole file, if the input was one.
+    pub(crate) fn whole(&self) -> Option<Counts> {
+        self.course.rest?.with(self.state)
+    }
+
     pub(super) fn new(inspection: Inspection, run: &Run, broke_off: bool) -> Result<Self> {
-        let Progress { counts, invalid, ending, .. } = run.progress;
+        let Progress { counts: state, invalid, ending, .. } = run.progress;
         let (verdict, reason) = match ending {
             _ if inspection.is_contradicted() => (Some(Verdict::Fault), "contradicted"),
             None if broke_off => (None, "interrupted"),
             Some(Ending::InputEnded) => (None, reason(ending).0),
             _ => (run.verdict(), reason(ending).0),
         };
-        let is_telling = verdict != Some(Verdict::Fault) && counts.n > 0;
-        let (path, particulars) = (inspection.path.until(counts), &inspection.particulars);
+        let so_far = if inspection.alarms.is_empty() { Verdict::Undecided } else { Verdict::Alarm };
+        let (counts, particulars) = (state.counts(), &inspection.particulars);
+        let rest = inspection.log.as_ref().and_then(|log| log.after_stop);
         let limits = particulars.limits.as_deref().map(str::parse::<Limits>).transpose()?;
         let mut summary = Self {
-            verdict: verdict.unwrap_or(Verdict::Undecided),
+            verdict: verdict.unwrap_or(so_far),
+            amount: Amount::of(state),
             n: counts.n,
             failures: counts.failures,
-            ln_bf10: inspection.ln_bf10(counts),
-            to_accept: inspection.to_accept(counts, verdict),
+            ln_bf10: inspection.ln_bf10(state),
+            to_accept: inspection.to_accept(state, verdict),
+            state,
+            path: inspection.path_until(state),
             stopped: verdict.is_some(),
             reason,
             invalid,
@@ -153,10 +188,11 @@ impl RunSummary {
             plan: format!("{:08x}", run.plan),
             resets: run.resets,
             limits: limits.as_ref().map(|limits| limits.interval),
-            rate: (counts.n > 0).then(|| counts.failures as f64 / counts.n as f64),
-            rate_lower: is_telling.then(|| lower_bound(counts)).transpose()?,
-            rate_upper: is_telling.then(|| upper_bound(counts)).transpose()?,
-            drift: if is_telling { Drift::find(&path)? } else { None },
+            rate: None,
+            rate_lower: None,
+            rate_upper: None,
+            drift: None,
+            details: Map::new(),
             notes: particulars
                 .notes
                 .iter()
@@ -169,15 +205,23 @@ impl RunSummary {
             failed: inspection.failed,
             log: inspection.log,
             file: inspection.file,
-            path,
+            alarms: inspection.alarms,
             course: Course {
                 progress: run.progress,
                 limits,
+                rest,
                 last_invalid: inspection.last_invalid,
                 resumed_after: inspection.resumed_after,
             },
         };
-        (summary.claims, summary.cautions) = (summary.find_claims(), summary.find_cautions());
-        Ok(summary)
+        if let Some(rest) = summary.log.as_mut().and_then(|log| log.after_stop.as_mut())
+            && let Amount::Exposure(exposure) = Amount::like(state, rest.counts)
+        {
+            rest.counts.n = exposure.round() as u64;
+        }
+        let Findings { rate, rate_lower, rate_upper, drift, details, claims, cautions } =
+            summary.file.kind().findings(&summary)?;
+        let (claims, cautions) = (summary.all_claims(claims), summary.all_cautions(cautions));
+        Ok(Self { rate, rate_lower, rate_upper, drift, details, claims, cautions, ..summary })
     }
 }

@@ -1,9 +1,10 @@
 //! The state of a run in a few words.
 
-use deciban::sequential::{Counts, Verdict};
+use deciban::sequential::Verdict;
 use deciban_station::{Ending, Progress, Run};
 
 use crate::format::counted;
+use crate::kinds::Amount;
 
 /// A station's run in a few words.
 pub fn describe(run: &Run) -> String {
@@ -17,9 +18,7 @@ pub fn describe(run: &Run) -> String {
     )
 }
 
-pub(super) fn standing(
-    Progress { counts: Counts { n, failures }, ending, .. }: Progress,
-) -> String {
+pub(super) fn standing(Progress { counts, ending, .. }: Progress) -> String {
     let state = match ending {
         None => "none yet",
         Some(Ending::InputEnded) => "undecided when the input ended",
@@ -27,7 +26,11 @@ pub(super) fn standing(
         Some(Ending::Decided(Verdict::H1)) => "evidence for H1",
         Some(ending) => ending.verdict().name(),
     };
-    format!("{state} at n = {n} with {}", counted(failures, "failure"))
+    format!(
+        "{state} at {} with {}",
+        Amount::of(counts).position(),
+        counted(counts.counts().failures, "failure")
+    )
 }
 
 /// A name for programs, and a clause for people.

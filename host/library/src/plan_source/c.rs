@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use anyhow::{Error, Result, ensure};
-use deciban::sequential::{Chart, Closing, Edge, Plan, Schedule, Verdict};
+use deciban::sequential::{Chart, Closing, Edge, LinePlan, Plan, Schedule, Verdict};
 use deciban::{Family, Hypothesis, Interval, Region};
 
-use super::NOTICE;
+use super::{Constant, NOTICE};
 
 /// What the names of a plan's constants start with: an identifier of C.
 #[derive(Clone, Debug)]
@@ -62,6 +62,38 @@ static const DecibanChart {name}_CHART = {{
 }};
 {}",
         hypotheses.unwrap_or_default()
+    )
+}
+
+/// A further constant of such a header.
+pub fn beside(Name(name): &Name, constant: &Constant) -> String {
+    let (comment, suffix, value) = match *constant {
+        Constant::Lot(lot) => {
+            ("The chart holds its risks for lots of this size.", "LOT_SIZE", lot.size)
+        }
+        Constant::TicksPerUnit(ticks) => {
+            ("The ticks in one unit of exposure, for deciban_expose().", "TICKS_PER_UNIT", ticks)
+        }
+    };
+    format!("\n/* {comment} */\n#define {name}_{suffix} UINT64_C({value})\n")
+}
+
+/// A header with `NAME_LINE`, which watches a line.
+pub fn line(
+    Name(name): &Name,
+    &LinePlan { per_failure, per_pass, threshold }: &LinePlan,
+) -> String {
+    format!(
+        "/* {NOTICE} */
+
+#pragma once
+#include \"deciban.h\"
+
+/* When to raise an alarm, for deciban_watch(). */
+static const DecibanLinePlan {name}_LINE = {{
+    .per_failure = {per_failure}, .per_pass = {per_pass}, .threshold = {threshold},
+}};
+"
     )
 }
 

@@ -1,9 +1,9 @@
 //! A plan as Rust.
 
-use deciban::sequential::{Chart, Edge, Plan, Schedule, Verdict};
+use deciban::sequential::{Chart, Edge, FiniteLot, LinePlan, Plan, Schedule, Verdict};
 use deciban::{Family, Hypothesis, Region};
 
-use super::NOTICE;
+use super::{Constant, NOTICE};
 
 /// A Rust module with the constant `CHART`, and `PLAN` if a plan's thresholds give that chart.
 pub fn module(plan: Option<&Plan>, chart: &Chart<Vec<Edge>>) -> String {
@@ -23,6 +23,42 @@ const SCHEDULE: Schedule =
 #[rustfmt::skip]
 pub const CHART: Chart = Chart {{ schedule: SCHEDULE, unit: {unit}, rows: {rows}, edges: &[
 {edges}] }};
+"
+    )
+}
+
+/// A further constant of such a module.
+pub fn beside(constant: &Constant) -> String {
+    match *constant {
+        Constant::Lot(FiniteLot { size, good, bad }) => format!(
+            "
+/// The lot that the chart is for. `LOT.evidence(monitor.counts())` is its Bayes factor.
+#[allow(dead_code)]
+pub const LOT: deciban::sequential::FiniteLot =
+    deciban::sequential::FiniteLot {{ size: {size}, good: {good}, bad: {bad} }};
+"
+        ),
+        Constant::TicksPerUnit(ticks) => format!(
+            "
+/// The ticks in one unit of exposure, for `monitor.expose(ticks, failures)`.
+#[allow(dead_code)]
+pub const TICKS_PER_UNIT: u64 = {ticks};
+"
+        ),
+    }
+}
+
+/// A Rust module with the constant `PLAN`, which watches a line.
+pub fn line(&LinePlan { per_failure, per_pass, threshold }: &LinePlan) -> String {
+    format!(
+        "// {NOTICE}
+
+/// When to raise an alarm, for `LineMonitor::new(PLAN)`.
+pub const PLAN: deciban::sequential::LinePlan = deciban::sequential::LinePlan {{
+    per_failure: {per_failure},
+    per_pass: {per_pass},
+    threshold: {threshold},
+}};
 "
     )
 }

@@ -134,7 +134,7 @@ impl Region {
             Verdict::H0 => ("stop for H0", PALE_BLUE, BLUE),
             Verdict::Reject => ("reject", MID_ORANGE, ORANGE),
             Verdict::H1 => ("stop for H1", MID_ORANGE, ORANGE),
-            Verdict::Undecided | Verdict::Fault => ("fault", PALE_GREY, INK),
+            Verdict::Undecided | Verdict::Fault | Verdict::Alarm => ("fault", PALE_GREY, INK),
         };
         let last_n = last_n as f64;
         // The region is named beside each stretch of it that meets the right edge.

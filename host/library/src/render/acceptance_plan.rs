@@ -2,8 +2,13 @@
 
 use deciban::sequential::Plan;
 
-use crate::design::{AcceptanceDesign, Basis, FixedPlan, Requirement, Risks, TableRow, complement};
-use crate::format::{columns, counted, looks, mean_n, row, significant, stated_rate};
+use crate::design::{
+    AcceptanceDesign, Basis, Characteristic, FixedPlan, OcRow, Requirement, Risks, TableRow,
+    complement,
+};
+use crate::format::{
+    columns, counted, looks, mean_n, paragraph, percent, row, significant, stated_rate,
+};
 
 /// A longer table is shown by its two ends.
 const LONGEST_SHOWN: usize = 60;
@@ -11,7 +16,35 @@ const LONGEST_SHOWN: usize = 60;
 pub fn text(design: &AcceptanceDesign) -> String {
     let (table, comparison) =
         (columns(&table_rows(design), 0), columns(&comparison_rows(design), 1));
-    format!("{}\n\n{table}\n{comparison}", heading(design))
+    let characteristic = oc_rows(design).zip(aoql(design));
+    let characteristic =
+        characteristic.map(|(rows, aoql)| format!("\n{}\n{}", columns(&rows, 0), paragraph(&aoql)));
+    format!("{}\n\n{table}\n{comparison}{}", heading(design), characteristic.unwrap_or_default())
+}
+
+pub fn oc_rows(design: &AcceptanceDesign) -> Option<Vec<Vec<String>>> {
+    let line = |at: &OcRow| {
+        let mut cells =
+            row![percent(at.rate), percent(at.p_accept), mean_n(at.asn), percent(at.aoq)];
+        cells.splice(0..0, at.defectives.map(|count| count.to_string()));
+        cells.extend(at.ati.map(mean_n));
+        cells
+    };
+    let mut names = row!["defectives", "failure rate", "accepted", "mean n", "AOQ", "ATI"];
+    if design.lot.is_none() {
+        names = names[1..5].to_vec();
+    }
+    Some([names].into_iter().chain(design.characteristic.as_ref()?.oc.iter().map(line)).collect())
+}
+
+pub fn aoql(design: &AcceptanceDesign) -> Option<String> {
+    let Characteristic { aoql, aoql_at, .. } = *design.characteristic.as_ref()?;
+    Some(format!(
+        "The AOQL is {}, at a failure rate of {}. It assumes that rejected lots are tested in full, \
+         and that every defective found is replaced.",
+        percent(aoql),
+        percent(aoql_at)
+    ))
 }
 
 pub fn warning(design: &AcceptanceDesign) -> Option<String> {
@@ -33,10 +66,14 @@ pub fn heading(design: &AcceptanceDesign) -> String {
         "Acceptance plan for AQL {aql} and RQL {rql}, with alpha {alpha} and beta {beta}.{}",
         thresholds(&design.plan)
     );
-    match design.basis {
+    let heading = match design.basis {
         Basis::Calibrated | Basis::Wald => {
             format!("{stated}\nDecide {looks}, and stop by n = {max_n}.")
         }
+        Basis::Curtailed => format!(
+            "{stated}\nNo thresholds do better here than a fixed plan that stops once its verdict is certain.\n\
+             Decide {looks}, and stop by n = {max_n}."
+        ),
         Basis::AnyBatch => format!(
             "{stated}\nDecide {looks} or count of any size. A run that gets to n = {max_n} \
              between the two is undecided."
@@ -51,11 +88,19 @@ pub fn heading(design: &AcceptanceDesign) -> String {
              To pass {power} of the time, a product needs a failure rate of {aql} (the AQL).",
             counted(design.most_failures(), "failure")
         ),
-    }
+    };
+    let lot = design.lot.map(|lot| {
+        let good = counted(lot.good, "defective");
+        format!(
+            "\nA lot of {} is good with up to {good}, and bad with {} or more.",
+            lot.size, lot.bad
+        )
+    });
+    heading + &lot.unwrap_or_default()
 }
 
 /// A line for the thresholds that can be reached, if there are any.
-fn thresholds(plan: &Plan) -> String {
+pub fn thresholds(plan: &Plan) -> String {
     let sides = [(plan.bf01, "accepts", "AQL"), (plan.bf10, "rejects", "RQL")];
     let stops: Vec<_> = (sides.into_iter().filter(|side| side.0.is_finite()))
         .map(|(odds, verb, rate)| format!("{verb} at {} to 1 for the {rate}", significant(odds, 4)))
@@ -67,13 +112,20 @@ pub fn table_rows(design: &AcceptanceDesign) -> Vec<Vec<String>> {
     let cell = |n: Option<u64>| n.map_or("-".into(), |n| n.to_string());
     let line =
         |line: &TableRow| row![line.failures, cell(line.accept_from), cell(line.reject_until)];
-    let mut rows: Vec<_> = design.table.iter().map(line).collect();
+    shortened(
+        row!["failures", "accept from n", "reject until n"],
+        design.table.iter().map(line).collect(),
+    )
+}
+
+/// A table under its `names`.
+pub fn shortened(names: Vec<String>, mut rows: Vec<Vec<String>>) -> Vec<Vec<String>> {
     if rows.len() > LONGEST_SHOWN {
         let hidden = LONGEST_SHOWN / 2..rows.len() - 5;
         let note = format!("({} more rows in the plan file and in `json`)", hidden.len());
         rows.splice(hidden, [row!["...", "...", "...", note]]);
     }
-    rows.insert(0, row!["failures", "accept from n", "reject until n"]);
+    rows.insert(0, names);
     rows
 }
 

@@ -2,7 +2,9 @@
 
 mod acceptance_plan;
 mod analysis;
+mod events_plan;
 mod evidence_plan;
+mod line_plan;
 mod page;
 mod plan;
 mod run;

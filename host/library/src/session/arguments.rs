@@ -9,7 +9,7 @@ use deciban::Interval;
 use super::{Note, RunRequest, lot_name};
 use crate::arguments::{Form, request};
 use crate::device::{Connection, Sensing};
-use crate::input::{Column, Criterion, LogRequest, ResultOptions, Selection};
+use crate::input::{Column, Criterion, Exposure, LogRequest, ResultOptions, Selection};
 use crate::notation;
 
 request! {
@@ -45,9 +45,13 @@ request! {
     pub struct RunArguments {
         results: ResultOptions = part().under(READING).excludes("failures"),
         /// Each row is a batch, with its number of failures in this column
-        failures: Option<Column> = name::<Column>("COL").under(READING).needs("trials"),
+        failures: Option<Column> = name::<Column>("COL").under(READING).needs("trials|exposure"),
         /// The column with the size of each batch
         trials: Option<Column> = name::<Column>("COL").under(READING).needs("failures"),
+        /// The column with each row's hours, cycles or boards, under a plan for events
+        exposure: Option<Column> = name::<Column>("COL").under(READING).needs("failures").excludes("trials"),
+        /// That column is clock time, during which this many units were running
+        on_test: Option<u64> = count("N").under(READING).needs("exposure"),
         /// Both columns are running totals
         cumulative: bool = flag().under(READING).needs("failures"),
         /// The log is no longer growing, so its last unit is whole even without a line end
@@ -55,6 +59,8 @@ request! {
         selection: Selection = part().under("Choosing rows"),
         /// Make a run for each value of this column
         each: Option<Column> = name::<Column>("COL").under("Choosing rows").excludes("qemu port record resume"),
+        /// Watch a line afresh after each alarm, and list them all
+        keep_going: bool = flag(),
         /// End an execution of the command after this long, as an invalid reading
         timeout: Option<Duration> = text("SECONDS", seconds),
         /// Go on with the run in `record` or on `port`. A file is given again from its first row; a
@@ -118,13 +124,21 @@ impl LotArguments {
 
 impl RunArguments {
     pub fn request(&self) -> RunRequest {
-        let Self { complete, resume, pins, cumulative, .. } = *self;
+        let Self { complete, keep_going, resume, pins, cumulative, .. } = *self;
         let mut log = LogRequest { each: self.each.clone(), ..self.results.request() };
         if let Some((failures, trials)) = self.failures.clone().zip(self.trials.clone()) {
             log.criterion = Criterion::Counts { failures, trials, cumulative };
         }
+        if let Some((failures, exposure)) = self.failures.clone().zip(self.exposure.clone()) {
+            let on_test = self.on_test.unwrap_or(1);
+            log.criterion = Criterion::Exposure(Exposure {
+                cumulative,
+                on_test,
+                ..Exposure::new(failures, exposure)
+            });
+        }
         let selection = self.selection.clone();
-        RunRequest { selection, complete, resume, pins, ..self.lot.request(log) }
+        RunRequest { selection, complete, keep_going, resume, pins, ..self.lot.request(log) }
     }
 }
 

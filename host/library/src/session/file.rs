@@ -88,6 +88,7 @@ pub fn run_each(
 ) -> Result<Vec<RunSummary>> {
     let is_alone = request.record.is_none() && request.board.is_none() && !request.resume;
     ensure!(is_alone, "`each` makes several runs, and a record or a board holds one");
+    let request = &request.under(&plan)?;
     let pattern = Inspection::new(plan, request.particulars(false)?)?;
     let mut log = Log::open(input, &request.log, &request.selection)?;
     let mut runs: Vec<Option<DryRun>> = Vec::new();

@@ -5,7 +5,7 @@ use deciban_station::{Run, Source};
 
 use super::{RunRequest, Session, Watcher, lot_name};
 use crate::device::{Board, Connection, NewRun, Relay};
-use crate::input::{Criterion, Excerpt, Limits};
+use crate::input::{Excerpt, Limits};
 use crate::inspection::{
     Event, Inspection, PASS, Particulars, Place, Record, Recorder, Sink, describe,
 };
@@ -28,6 +28,7 @@ impl Preparation {
         for (name, is_given) in [("retest", request.retest), ("abandon", request.abandon)] {
             ensure!(!is_given || request.board.is_some(), "`{name}` needs `qemu` or `port`");
         }
+        let request = &request.under(&plan)?;
         let resumed_board = match &request.board {
             Some(port @ Connection::Port(_)) if request.resume => {
                 let mut board = Board::connect(port)?;
@@ -51,7 +52,7 @@ impl Preparation {
         is_live: bool,
         resumed_board: Option<(Board, Run)>,
     ) -> Result<Self> {
-        let mut request = request.clone();
+        let mut request = request.under(&plan)?;
         let record = match &request.record {
             Some(path) if request.resume && (resumed_board.is_none() || path.exists()) => {
                 let record =
@@ -186,9 +187,8 @@ fn check(record: Record, plan: &PlanFile, request: &RunRequest, is_live: bool) -
         asked.notes.iter().all(|note| notes.contains(note)),
         "a `note` cannot be added or changed"
     );
-    let is_cumulative = matches!(request.log.criterion, Criterion::Counts { cumulative: true, .. });
     ensure!(
-        !(is_cumulative && is_live && record.particulars.is_live),
+        !(request.log.criterion.is_cumulative() && is_live && record.particulars.is_live),
         "running totals from a pipe would be counted again; give the whole log as a file"
     );
     Ok(record)

@@ -8,8 +8,10 @@ use deciban_station::{LOT_BYTES, Lot};
 use itertools::Itertools;
 
 use crate::device::Connection;
-use crate::input::{Column, Criterion, LogRequest, Selection, UnitKey};
+use crate::input::{Column, Criterion, Exposure, LogRequest, Selection, UnitKey};
 use crate::inspection::{Particulars, now};
+use crate::kinds::AnyPlan;
+use crate::plan_file::PlanFile;
 
 /// The default counts on the host alone, and keeps no record.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +21,8 @@ pub struct RunRequest {
     pub selection: Selection,
     /// Whether the log is known to be whole, even if its last unit looks unfinished.
     pub complete: bool,
+    /// Whether a line is watched afresh after each alarm.
+    pub keep_going: bool,
     pub notes: Vec<Note>,
     pub record: Option<PathBuf>,
     /// Whether to go on with the run in the record, on the board, or in both.
@@ -44,6 +48,26 @@ pub fn lot_name(text: &str) -> Result<Lot> {
 }
 
 impl RunRequest {
+    /// The request with what `plan` adds to it, if the two go together.
+    pub(super) fn under(&self, plan: &PlanFile) -> Result<Self> {
+        if self.keep_going {
+            let is_line = matches!(plan.plan, AnyPlan::Line(_));
+            ensure!(
+                is_line,
+                "`keep_going` needs a plan from `false_alarm_every`: any other verdict is final"
+            );
+            ensure!(
+                self.board.is_none(),
+                "`keep_going` cannot be used with a board, which holds its alarm"
+            );
+        }
+        let log = LogRequest {
+            criterion: plan.kind().criterion(&self.log.criterion)?,
+            ..self.log.clone()
+        };
+        Ok(Self { log, ..self.clone() })
+    }
+
     pub(super) fn particulars(&self, is_live: bool) -> Result<Particulars> {
         ensure!(
             self.notes.iter().map(|note| &note.0).all_unique(),
@@ -55,6 +79,7 @@ impl RunRequest {
             reading: self.reading(),
             notes: self.notes.iter().map(|Note(key, value)| (key.clone(), value.clone())).collect(),
             is_live,
+            keep_going: self.keep_going,
             started: Some(now()),
         })
     }
@@ -78,8 +103,15 @@ impl RunRequest {
                 choices.push(format!("trials {}", name(trials)));
                 choices.extend(cumulative.then(|| "cumulative".into()));
             }
+            Criterion::Exposure(Exposure { failures, exposure, cumulative, on_test, .. }) => {
+                choices.push(format!("failures {}", name(failures)));
+                choices.push(format!("exposure {}", name(exposure)));
+                choices.extend(cumulative.then(|| "cumulative".into()));
+                choices.extend((*on_test > 1).then(|| format!("on_test {on_test}")));
+            }
             Criterion::Within(_) => {}
         }
+        choices.extend(self.keep_going.then(|| "keep_going".into()));
         choices.extend(
             filters.iter().map(|f| format!("where {}={}", name(&f.column), f.values.join(","))),
         );

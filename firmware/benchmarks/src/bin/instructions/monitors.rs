@@ -2,7 +2,7 @@
 
 use core::hint::black_box;
 
-use deciban::sequential::{Chart, Monitor, Outcome, Rule, Verdict};
+use deciban::sequential::{Chart, LineMonitor, Monitor, Outcome, Rule, Verdict};
 
 use crate::baselines::{IntegerWald, LogGammas, RunningProduct};
 use crate::counter::Counter;
@@ -16,9 +16,15 @@ macro_rules! plans {
         }
     )*};
 }
-plans!(acceptance, acceptance_close, two_sided, two_sided_long, one_sided);
+plans!(acceptance, acceptance_close, two_sided, two_sided_long, one_sided, line, lot);
 
 impl<R: Rule + Clone> Test for Monitor<R> {
+    fn update(&mut self, outcome: Outcome) -> Option<Verdict> {
+        self.observe(outcome)
+    }
+}
+
+impl Test for LineMonitor {
     fn update(&mut self, outcome: Outcome) -> Option<Verdict> {
         self.observe(outcome)
     }
@@ -33,6 +39,8 @@ pub fn report_all(counter: &Counter) {
     charted("acceptance", &acceptance::CHART, &LOTS);
     report(counter, "acceptance-constant", || Monitor::constant(|| &acceptance::CHART), &LOTS);
     charted("acceptance-close-rates", &acceptance_close::CHART, &[0.01, 0.011, 0.012, 0.03]);
+    charted("finite-lot", &lot::CHART, &LOTS);
+    report(counter, "line", || LineMonitor::new(black_box(line::PLAN)).unwrap(), &LOTS);
     charted("beta-two-sided", &two_sided::CHART, &COINS);
     report(counter, "beta-two-sided-constant", || Monitor::constant(|| &two_sided::CHART), &COINS);
     charted("beta-two-sided-long", &two_sided_long::CHART, &COINS);

@@ -34,7 +34,9 @@ impl Judge {
                 numbers.decimal = selection.decimal;
                 Kind::Within(Box::new(Scale::new(numbers, missing, unit.clone())), *interval)
             }
-            Criterion::Counts { .. } => return Err(Cause::Refused("counts need a table".into())),
+            Criterion::Counts { .. } | Criterion::Exposure(_) => {
+                return Err(Cause::Refused("counts need a table".into()));
+            }
         };
         Ok(Self { kind, pattern: selection.pattern.clone(), answers: 0 })
     }

@@ -1,7 +1,8 @@
-//! Rows of counts, per batch or as running totals.
+//! Rows of failures in some trials or in an exposure, per batch or as running totals.
 
 use deciban_station::Entry;
 
+use super::Criterion;
 use crate::input::{Cause, Result, Table};
 
 /// A live log is doubted once its trials have risen this often, which chance gives 1 time in 720.
@@ -9,6 +10,8 @@ const RISES_TO_DOUBT: u64 = 5;
 
 pub struct Counts {
     is_cumulative: bool,
+    /// What turns a cell into ticks, if the second column is an exposure.
+    ticks_per_cell: Option<f64>,
     is_live: bool,
     /// Whether the user has said that each row is a batch of its own.
     trusts_rows: bool,
@@ -27,15 +30,31 @@ struct Course {
 }
 
 impl Counts {
-    pub fn new(is_cumulative: bool, is_live: bool, trusts_rows: bool) -> Self {
-        Self { is_cumulative, is_live, trusts_rows, groups: Vec::new() }
+    pub fn new(criterion: &Criterion, is_live: bool, trusts_rows: bool) -> Self {
+        let ticks_per_cell = match criterion {
+            Criterion::Exposure(given) => Some(given.ticks_per_unit as f64 * given.on_test as f64),
+            _ => None,
+        };
+        Self {
+            is_cumulative: criterion.is_cumulative(),
+            ticks_per_cell,
+            is_live,
+            trusts_rows,
+            groups: Vec::new(),
+        }
     }
 
     pub fn judge(&mut self, table: &Table, group: usize) -> Result<Entry> {
         let count = |index| {
             let (column, missing) = (table.value_column(index), &table.wanted.missing);
             let text = table.row().text(column);
-            match table.numbers().count(&text) {
+            let value = match self.ticks_per_cell.filter(|_| index == 1) {
+                Some(scale) => {
+                    table.numbers().number(&text).and_then(|exposure| ticks(exposure, scale))
+                }
+                None => table.numbers().count(&text),
+            };
+            match value {
                 Ok(count) => Ok((!missing.has_number(&text, 0.0)).then_some(count)),
                 Err(_) if missing.has(&text) => Ok(None),
                 Err(cause) => Err(table.error_at(column, cause)),
@@ -52,6 +71,9 @@ impl Counts {
         if self.is_live {
             self.refuse_running_totals(table, RISES_TO_DOUBT)?;
         }
+        if self.ticks_per_cell.is_some() {
+            return Ok(Entry::Batch { passes: trials, failures });
+        }
         let too_many = || {
             table
                 .error_at(table.value_column(0), Cause::MoreFailuresThanTrials { failures, trials })
@@ -66,6 +88,16 @@ impl Counts {
             true => Err(table.error(Cause::LooksCumulative)),
             false => Ok(()),
         }
+    }
+}
+
+fn ticks(exposure: f64, scale: f64) -> Result<u64, Cause> {
+    match (exposure * scale).round() {
+        _ if exposure < 0.0 => Err(Cause::Refused("an exposure cannot be negative".into())),
+        ticks if ticks < (1u64 << 62) as f64 => Ok(ticks as u64),
+        _ => Err(Cause::Refused(
+            "the exposure is far beyond the end of the plan; check its unit".into(),
+        )),
     }
 }
 

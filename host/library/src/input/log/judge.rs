@@ -16,6 +16,30 @@ pub enum Criterion {
     Within(Limits),
     /// As counts, per batch or as running totals.
     Counts { failures: Column, trials: Column, cumulative: bool },
+    /// As failures in an exposure, per row or as running totals.
+    Exposure(Exposure),
+}
+
+/// How a log records failures in an exposure.
+#[derive(Clone, Debug)]
+pub struct Exposure {
+    /// The column of failures.
+    pub failures: Column,
+    /// The column of hours, cycles or boards.
+    pub exposure: Column,
+    /// Whether both are running totals.
+    pub cumulative: bool,
+    /// How many units each gathered the exposure in the log.
+    pub on_test: u64,
+    /// The plan's ticks in one unit of exposure.
+    pub ticks_per_unit: u64,
+}
+
+impl Exposure {
+    /// For a log with a row for each stretch of the total exposure. A run fills in the ticks.
+    pub fn new(failures: Column, exposure: Column) -> Self {
+        Self { failures, exposure, cumulative: false, on_test: 1, ticks_per_unit: 1 }
+    }
 }
 
 impl Default for Criterion {
@@ -29,11 +53,20 @@ impl Criterion {
         if let Self::Within(limits) = self { Some(limits) } else { None }
     }
 
+    /// Whether the log has running totals.
+    pub fn is_cumulative(&self) -> bool {
+        matches!(
+            self,
+            Self::Counts { cumulative: true, .. }
+                | Self::Exposure(Exposure { cumulative: true, .. })
+        )
+    }
+
     pub(super) fn holds(&self) -> Result<Holds, Cause> {
         Ok(match self {
             Self::Words { pass, fail } => Holds::Results(Words::new(pass, fail)?),
             Self::Within(_) => Holds::Measurements,
-            Self::Counts { .. } => Holds::Counts,
+            Self::Counts { .. } | Self::Exposure(_) => Holds::Counts,
         })
     }
 }
@@ -62,10 +95,7 @@ impl RowJudge {
                     .for_each(|end| column.scale.numbers.expect_size(end));
                 Self::Within(Box::new(column), *interval)
             }
-            (criterion, _) => {
-                let is_cumulative = matches!(criterion, Criterion::Counts { cumulative: true, .. });
-                Self::Counts(Counts::new(is_cumulative, is_live, trusts_rows))
-            }
+            (criterion, _) => Self::Counts(Counts::new(criterion, is_live, trusts_rows)),
         }
     }
 

@@ -10,7 +10,7 @@ mod labels;
 pub use answers::Judge;
 use deciban::sequential::Outcome;
 use deciban_station::Entry;
-pub use judge::Criterion;
+pub use judge::{Criterion, Exposure};
 
 use self::identity::Identity;
 use self::joining::Joiner;
@@ -78,10 +78,11 @@ impl Log {
         let unit =
             if let Some(UnitKey::Column(column)) = &selection.unit { Some(column) } else { None };
         let values = match &request.criterion {
-            Criterion::Counts { .. } if unit.is_some() => {
+            Criterion::Counts { .. } | Criterion::Exposure(_) if unit.is_some() => {
                 return Err(Cause::CannotJoin.of(&input.name));
             }
             Criterion::Counts { failures, trials, .. } => vec![failures.clone(), trials.clone()],
+            Criterion::Exposure(given) => vec![given.failures.clone(), given.exposure.clone()],
             _ => request.column.iter().cloned().collect(),
         };
         let labels = request.each.iter().chain(unit).cloned().collect();
