@@ -59,6 +59,12 @@ fn check(command: &str) {
         folder.run("run plan.toml results.csv --record A17.jsonl");
     }
     let command = command.replace("/dev/", "no-such-folder/").replace("~/.cargo/bin/", "");
+    // No example may find a real board that happens to be plugged in.
+    let mut command = command.replace("--port auto", "--port no-such-folder/board");
+    let seeks_a_board = ["start", "watch", "history"].iter().any(|name| command.starts_with(name));
+    if seeks_a_board && !command.contains("--port") && !command.contains("--qemu") {
+        command += " --port no-such-folder/board";
+    }
     let finished = folder.run(&command);
     let lacks_only_a_board =
         command.contains("--port") && finished.stderr.contains("cannot open the serial port");
