@@ -166,6 +166,54 @@ fn units_are_converted_only_when_asked_and_exactly() {
 }
 
 #[test]
+fn a_failure_cannot_hide_as_a_summary_a_heading_or_a_unit() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    let cases = [
+        ("", "step,result", "leak,PASS", "total,FAIL"),
+        ("", "step,serial,result", "leak,#,PASS", "tolerance,#,FAIL"),
+        ("--within 4,6", "model,mm", "Anna,5", "Total,9"),
+        ("--within 4,6", "state,no,mm", "hot,#,5", "nominal,#,9"),
+        ("", "serial,result", "C#,PASS", "A,Burnt"),
+        ("--within 4,6 --column v", "who,v,w", "Al,5,5", "Bo,smoke,smoke"),
+        ("--within 3,4 --column v", "no,v,note", "#,3.3,", "#,3.3,mV"),
+    ];
+    for (options, header, good, bad) in cases {
+        for failing in [[1, 2], [3, 7], [3, 4]] {
+            let row = |n: usize| {
+                if failing.contains(&n) { bad } else { good }.replace('#', &n.to_string())
+            };
+            let run = folder
+                .write("log", format!("{header}\n{}", rows(70, row)))
+                .run(&format!("run plan.toml log {options}"));
+            assert!([2, 10].contains(&run.code), "{bad} at {failing:?}: {}", run.stdout);
+        }
+    }
+}
+
+#[test]
+fn settings_of_many_kinds_are_set_aside() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    let cases = [
+        (
+            "--column 3",
+            "Owner:,x\nChannel,Name,Function,Range\n101,,DC,Auto\nScan,Time,101 (VDC),Alarm",
+            "#,10:#,?,0",
+        ),
+        ("", "Range=10\nNPLC: 1\nVoltage", "?"),
+        ("--column v", "| sn | v |\n|---|---|", "| # | ? |"),
+    ];
+    for (options, top, row) in cases {
+        let row = |n: usize| {
+            row.replace('#', &n.to_string()).replace('?', if n % 4 == 3 { "3.9" } else { "3.3" })
+        };
+        let run = folder
+            .write("log", format!("{top}\n{}", rows(70, row)))
+            .json(&format!("run plan.toml log --within 3.2,3.4 {options}"));
+        assert_eq!(stop(&run), ("reject", 7, 2), "{top}");
+    }
+}
+
+#[test]
 fn running_totals_are_counted_once() {
     let folder = Folder::with_plan("--below 1e-12");
     let line = "run plan.toml log --failures errors --trials bits";

@@ -16,8 +16,15 @@ pub struct Measurements {
 /// A column that gives each value its unit.
 struct UnitColumn {
     column: usize,
-    /// Unless its heading vouches for it, only multiples of this unit count. `A` may be a group.
-    first: Option<PhysicalUnit>,
+    counted: Counted,
+}
+
+/// Which cells of such a column are units. Without a heading that says so, `A` may be a group.
+enum Counted {
+    All,
+    MultiplesOf(PhysicalUnit),
+    /// The column started with an empty cell.
+    WithPrefix,
 }
 
 /// Turns cells into numbers that can be compared with each other.
@@ -48,7 +55,7 @@ impl Measurements {
         if self.section != Some(table.section()) {
             self.look_for_units(table, column);
         }
-        if self.unit_column.is_none()
+        if self.unit_column().is_none_or(|units| row.bytes(units).is_empty())
             && let Some(value) = self.scale.plain(row.bytes(column))
         {
             return Ok(Some(value));
@@ -79,12 +86,17 @@ impl Measurements {
                 } else {
                     first.is_some() && text != "A"
                 };
-            (is_vouched_for || first.is_some())
-                .then(|| UnitColumn { column: other, first: first.filter(|_| !is_vouched_for) })
+            let counted = if is_vouched_for { Counted::All } else { Counted::MultiplesOf(first?) };
+            Some(UnitColumn { column: other, counted })
         };
         let others = std::iter::once(column + 1)
             .chain((0..row.cell_count()).filter(|&other| is_headed(other)));
-        self.unit_column = others.filter(|other| !layout.values.contains(other)).find_map(as_units);
+        let is_free = |other: &usize| !layout.values.contains(other);
+        let empty = Some(column + 1).filter(|next| {
+            is_free(next) && *next < row.cell_count() && row.bytes(*next).is_empty()
+        });
+        let empty = empty.map(|column| UnitColumn { column, counted: Counted::WithPrefix });
+        self.unit_column = others.filter(is_free).find_map(as_units).or(empty);
         // A row without a value may be without its unit too.
         let has_value = !self.scale.missing.has(&row.text(column));
         self.section = has_value.then(|| table.section());
@@ -93,9 +105,13 @@ impl Measurements {
 
 impl UnitColumn {
     fn counts(&self, text: &str) -> bool {
-        self.first.as_ref().is_none_or(|first| {
-            first.text() == text || PhysicalUnit::new(text).exponent_to(first).is_some()
-        })
+        match &self.counted {
+            Counted::All => true,
+            Counted::MultiplesOf(first) => {
+                first.text() == text || PhysicalUnit::new(text).exponent_to(first).is_some()
+            }
+            Counted::WithPrefix => !text.is_empty() && PhysicalUnit::new(text).has_prefix(),
+        }
     }
 }
 

@@ -6,72 +6,27 @@ use super::looks_numeric;
 use crate::input::{Cause, Excerpt};
 
 const PASSES: &[&str] = &["pass", "passed", "ok", "good", "go", "conforming", "accept", "accepted"];
+#[rustfmt::skip]
 const FAILURES: &[&str] = &[
-    "fail",
-    "failed",
-    "ng",
-    "nok",
-    "not ok",
-    "bad",
-    "nogo",
-    "no-go",
-    "no go",
-    "defective",
-    "nonconforming",
-    "reject",
-    "rejected",
+    "fail", "failed", "ng", "nok", "not ok", "bad", "nogo", "no-go", "no go", "defective",
+    "nonconforming", "reject", "rejected",
 ];
 
 /// What programs write in an empty cell. No group is called any of these.
 const NOT_AVAILABLE: &[&str] = &["", "na", "n/a", "#n/a", "nan"];
 
 /// What else people, spreadsheets and instruments write in place of a value.
+#[rustfmt::skip]
 const NO_VALUE: &[&str] = &[
-    "null",
-    "none",
-    "missing",
-    ".",
-    "-",
-    "--",
-    "---",
-    "----",
-    "\u{2013}",
-    "\u{2014}",
-    "?",
-    "error",
-    "err",
-    "skip",
-    "skipped",
-    "timeout",
-    "timed out",
-    "time out",
-    "invalid",
-    "abort",
-    "aborted",
-    "#div/0!",
-    "#value!",
-    "#num!",
-    "#ref!",
-    "#name?",
-    "#null!",
-    "ol",
-    "o.l",
-    "o.l.",
-    "ovl",
-    "ovld",
-    "ovf",
-    "over",
-    "overload",
-    "overflow",
-    "overrange",
-    "over range",
-    "underrange",
-    "under range",
-    "inf",
-    "infinity",
+    "null", "none", "missing", ".", "-", "--", "---", "----", "\u{2013}", "\u{2014}", "?", "error",
+    "err", "skip", "skipped", "timeout", "timed out", "time out", "invalid", "abort", "aborted",
+    "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!", "ol", "o.l", "o.l.", "ovl", "ovld",
+    "ovf", "over", "overload", "overflow", "overrange", "over range", "underrange", "under range",
+    "inf", "infinity",
 ];
 
 /// Words that suggest a failure without being enough to count one.
+#[rustfmt::skip]
 const TROUBLE: &[&str] = &[
     "failure", "failing", "fails", "fault", "faulty", "open", "short", "dead", "broken", "crash",
     "crashed", "scrap", "rework", "defect", "out", "not",

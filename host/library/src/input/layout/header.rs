@@ -89,7 +89,7 @@ pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, C
             |index: usize| above[index..].iter().tuple_windows().all(|(a, b)| b.line == a.line + 1);
         range.filter(|&index| like.could_be_header(&rows[index])).rev().max_by_key(|&index| {
             let row = &rows[index];
-            let is_prose = row.width() == 1 && row.text(0).contains(' ');
+            let is_prose = row.width() == 1 && row.text(0).contains([' ', '=', ':', ',']);
             let familiar =
                 row.cells().filter(|cell| !is_prose && headings::is_familiar(cell)).count();
             (!headings::is_units_row(row), row.width(), familiar, is_adjacent(index), !is_prose)
@@ -99,7 +99,7 @@ pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, C
     let Some(best) = best_of(after_settings..first_data).or_else(|| best_of(0..first_setting))
     else {
         let is_title = |row: &Row| {
-            let is_prose = row.width() == 1 && row.text(0).contains([' ', '=']);
+            let is_prose = row.width() == 1 && row.text(0).contains([' ', '=', ':']);
             is_remark(row) || is_prose || row.width() < like.typical.width()
         };
         return Ok(Start::Data(

@@ -7,107 +7,43 @@ use crate::input::cell::{PhysicalUnit, is_among, words_of};
 const RESULTS: &[&str] = &["result", "outcome", "verdict"];
 
 /// Words in the heading of a column that may hold the results.
+#[rustfmt::skip]
 const ABOUT_RESULTS: &[&str] = &[
-    "result",
-    "results",
-    "outcome",
-    "verdict",
-    "status",
-    "state",
-    "judgement",
-    "judgment",
-    "judge",
-    "decision",
-    "disposition",
-    "grade",
-    "test",
-    "check",
-    "inspection",
-    "qc",
-    "pass",
-    "passed",
-    "fail",
-    "failed",
-    "ok",
-    "ng",
-    "pf",
-    "ergebnis",
-    "resultat",
-    "resultado",
+    "result", "results", "outcome", "verdict", "status", "state", "judgement", "judgment", "judge",
+    "decision", "disposition", "grade", "test", "check", "inspection", "qc", "pass", "passed",
+    "fail", "failed", "ok", "ng", "pf", "ergebnis", "resultat", "resultado",
 ];
 
+#[rustfmt::skip]
 const SERIALS: &[&str] = &[
-    "serial",
-    "serialnumber",
-    "serialno",
-    "serialnr",
-    "serialnum",
-    "serialid",
-    "sn",
-    "ser",
-    "id",
-    "unit",
-    "unitid",
-    "unitno",
-    "unitserial",
-    "dut",
-    "dutid",
-    "dutsn",
-    "dutserial",
-    "uut",
-    "uutid",
-    "uutserial",
-    "uutserialnumber",
-    "barcode",
-    "partid",
-    "deviceid",
-    "boardid",
-    "seriennummer",
+    "serial", "serialnumber", "serialno", "serialnr", "serialnum", "serialid", "sn", "ser", "id",
+    "unit", "unitid", "unitno", "unitserial", "dut", "dutid", "dutsn", "dutserial", "uut", "uutid",
+    "uutserial", "uutserialnumber", "barcode", "partid", "deviceid", "boardid", "seriennummer",
 ];
 
+#[rustfmt::skip]
 const COUNTERS: &[&str] = &[
     "", "no", "nr", "n", "i", "num", "number", "index", "row", "line", "step", "trial", "sample",
     "run", "subject", "item", "time", "t",
 ];
 
 const LOTS: &[&str] = &["lot", "lotid", "lotno", "lotnr", "lotnumber", "lotcode", "lotname"];
-const BATCHES: &[&str] = &["batch", "batchid", "batchno", "batchnumber", "batchcode", "charge"];
+const BATCHES: &[&str] =
+    &["batch", "batchid", "batchno", "batchnumber", "batchcode", "charge", "workorder"];
 const UNITS: &[&str] = &["unit", "units", "uom", "einheit"];
 
 /// Labels of rows that are never a unit's.
-const TOTALS_AND_LIMITS: &[&str] = &[
-    "total",
-    "totals",
-    "grand total",
-    "subtotal",
-    "overall",
-    "overall result",
-    "final result",
-    "result",
-    "verdict",
-    "summary",
-    "usl",
-    "lsl",
-    "ucl",
-    "lcl",
-    "upper limit",
-    "lower limit",
-    "high limit",
-    "low limit",
-    "upper spec",
-    "lower spec",
-    "nominal",
-    "tolerance",
-    "yield",
-    "pass rate",
-    "standard deviation",
-    "std dev",
-    "stdev",
-    "stddev",
+#[rustfmt::skip]
+const CERTAIN_LABELS: &[&str] = &[
+    "subtotal", "grand total", "overall result", "final result", "usl", "lsl", "ucl", "lcl",
+    "upper limit", "lower limit", "high limit", "low limit", "upper spec", "lower spec",
+    "pass rate", "standard deviation", "std dev", "stdev", "stddev",
 ];
 
-/// Labels of summaries that could also be the name of a model, a person or a class.
-const STATISTICS: &[&str] = &[
+/// Labels of summaries that could also name a model, a person, a step or a class.
+#[rustfmt::skip]
+const POSSIBLE_LABELS: &[&str] = &[
+    "total", "totals", "overall", "result", "verdict", "summary", "nominal", "tolerance", "yield",
     "sum", "count", "n", "mean", "average", "avg", "median", "sd", "std", "variance", "min",
     "minimum", "max", "maximum", "range", "target", "cp", "cpk", "passed", "failed", "passes",
     "failures",
@@ -115,8 +51,8 @@ const STATISTICS: &[&str] = &[
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Label {
-    TotalOrLimit,
-    Statistic,
+    Certain,
+    Possible,
 }
 
 /// Only the letters and digits, so that `Serial No.` is `serialno`.
@@ -172,8 +108,8 @@ pub fn is_units_row(row: &Row) -> bool {
 /// What kind of label for a summary a cell is, if any.
 pub fn label(cell: &str) -> Option<Label> {
     let cell = cell.trim_end_matches([':', '.']);
-    let statistic = || is_among(STATISTICS, cell).then_some(Label::Statistic);
-    is_among(TOTALS_AND_LIMITS, cell).then_some(Label::TotalOrLimit).or_else(statistic)
+    let possible = || is_among(POSSIBLE_LABELS, cell).then_some(Label::Possible);
+    is_among(CERTAIN_LABELS, cell).then_some(Label::Certain).or_else(possible)
 }
 
 /// The lot that a line such as `Lot: A17` or `# lot no. 7` names.

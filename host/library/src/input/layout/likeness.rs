@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Holds, Wanted, headings};
-use crate::input::cell::{is_result_word, mentions_failure, starts_with_trouble};
+use crate::input::cell::{PhysicalUnit, is_result_word, mentions_failure, starts_with_trouble};
 use crate::input::{Row, looks_numeric};
 
 /// The characters besides a space that split cells.
@@ -128,7 +128,16 @@ impl Likeness<'_> {
             || wanted.is_log() && is_as_wide && starts_with_trouble(&first);
         is_named_like_data
             || self.name_shape().is_none() && starts_with_value
-            || self.is_numbered_alike(row) && (has_value || is_as_wide)
+            || self.is_numbered_alike(row)
+                && (has_value || is_as_wide && self.has_digits_as_data_do(row))
+    }
+
+    /// Whether the row has digits in each column beside the values where the data have them.
+    fn has_digits_as_data_do(&self, row: &Row) -> bool {
+        let others = (0..self.typical.width()).filter(|column| !self.values.contains(column));
+        others
+            .filter(|&column| has_digit(self.typical.bytes(column)))
+            .all(|column| has_digit(row.bytes(column)))
     }
 
     /// A row that was cut short, or written with another separator.
@@ -186,11 +195,22 @@ impl Likeness<'_> {
 
     /// Whether a row right under the header is more of it: units, descriptions or a rule.
     pub fn continues_header(&self, row: &Row) -> bool {
-        let is_rule = row.cells().all(|c| c.len() > 2 && c.chars().all(|c| "-=_+|: ".contains(c)));
+        let is_rule = row.cells().any(|cell| cell.len() > 2)
+            && row.cells().all(|cell| cell.chars().all(|c| "-=_+|: ".contains(c)));
+        // In a log, a lone unknown word could be a result.
+        let is_description = |&column: &usize| {
+            let cell = row.text(column);
+            cell.is_empty()
+                || Shape::of(&cell) == Shape::Words && cell.contains([' ', '"', '(', '['])
+                || headings::is_familiar(&cell)
+                || PhysicalUnit::known(&cell).is_some()
+                || cell == "-"
+        };
         is_rule
             || headings::is_units_row(row) && !self.has_result(row)
             || !self.looks_like_data(row)
                 && !self.could_be_result(row)
+                && (!self.wanted.is_log() || self.values.iter().all(is_description))
                 && !row.cells().any(|cell| looks_numeric(&cell))
                 && self.has_word_over_digits(row, |column| {
                     !self.values.contains(&column) || self.values.len() > 1

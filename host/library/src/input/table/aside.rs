@@ -21,11 +21,12 @@ pub struct Surroundings {
     /// The first cell of the last row of data that had a closer look.
     pub last_name: Vec<u8>,
     pub lot: Option<String>,
-    has_had_data: bool,
+    pub has_had_data: bool,
     /// A line that is no row. It is a title if a header follows, and a footer if nothing does.
     stray: Option<(u64, Excerpt)>,
-    /// The labels of this section's summaries, and those that have turned out to be names.
-    pub statistics: Vec<String>,
+    /// The labels of this section's summaries, each with whether it came below data.
+    pub summaries: Vec<(String, bool)>,
+    /// The labels that have turned out to be names.
     pub names: Vec<String>,
     pub follows_summary: bool,
 }
