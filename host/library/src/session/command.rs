@@ -111,11 +111,11 @@ impl UnitCommand {
             }
         };
         if entry != PASS {
-            let last_line = Excerpt::of(text.trim().lines().next_back().unwrap_or_default());
+            let last_line = text.trim().lines().next_back().map(Excerpt::of);
+            let printed =
+                last_line.map(|line| format!(", and last printed {line}")).unwrap_or_default();
             let fate = if entry == Entry::Invalid { "an invalid reading" } else { "a failure" };
-            watcher.note(&format!(
-                "{fate}: the command ended with {status}, and last printed {last_line}"
-            ));
+            watcher.note(&format!("{fate}: the command ended with {status}{printed}"));
         }
         Ok(entry)
     }

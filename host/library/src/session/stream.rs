@@ -21,6 +21,9 @@ use crate::plan_file::PlanFile;
 /// How long a wait may go without a look at the watcher.
 pub(super) const PATIENCE: Duration = Duration::from_millis(50);
 
+/// How long a signal may take to be noticed.
+const SIGNAL_DELAY: Duration = Duration::from_millis(10);
+
 /// What the reader of the pipe and the loop over its units both work on.
 struct Shared<W> {
     session: Option<Session>,
@@ -132,8 +135,12 @@ impl<W: Watcher> Read for Waiting<W> {
                 Ok(chunk) => self.chunk = Cursor::new(chunk?),
                 Err(RecvTimeoutError::Timeout) => {}
                 // Ctrl-C also ends the program that fills the pipe, and that is no end of the log.
-                Err(RecvTimeoutError::Disconnected) if watcher.is_interrupted() => {}
-                Err(RecvTimeoutError::Disconnected) => return Ok(0),
+                Err(RecvTimeoutError::Disconnected) => {
+                    thread::sleep(SIGNAL_DELAY);
+                    if !watcher.is_interrupted() {
+                        return Ok(0);
+                    }
+                }
             }
         }
         self.chunk.read(buffer)

@@ -149,7 +149,10 @@ impl Likeness<'_> {
                 && ([1, self.typical.width()].contains(&pieces.len())
                     || pieces[1..].iter().any(|piece| self.wanted.could_be_value(piece)))
         });
+        let is_split_as_data_are =
+            self.typical.width() > 2 && line.split(SEPARATORS).count() == self.typical.width();
         starts_like_data
+            || is_split_as_data_are && self.wanted.is_log()
             || are_numbered_alike(line, &self.typical.text(0))
             || self.wanted.could_be_value(line)
             || line.contains('\0')
