@@ -159,12 +159,18 @@ impl Identity {
             Some(_) => headings::is_serial(&heading(column)),
             None => matches!(row.bytes(column), [b'S' | b's', b'N' | b'n', b'-' | b'0'..=b'9', ..]),
         };
+        // Without a header, a row that starts with a code or with `#` starts with its serial number.
+        let is_code = Shape::of(&row.text(0)) == Shape::Code || row.bytes(0).starts_with(b"#");
+        let is_free =
+            !are_batches && table.layout.labels.is_empty() && !table.layout.values.contains(&0);
+        let unnamed = (table.header().is_none() && is_code && is_free).then_some(0);
         // `serial` says more than `id` or `unit`.
         let says_serial = |&column: &usize| {
             heading(column).to_lowercase().contains("ser")
                 || heading(column).eq_ignore_ascii_case("sn")
         };
         let serials = others().filter(is_serial).filter(|_| !are_batches);
-        self.serial_column = serials.clone().find(says_serial).or_else(|| serials.clone().next());
+        self.serial_column =
+            serials.clone().find(says_serial).or_else(|| serials.clone().next()).or(unnamed);
     }
 }
