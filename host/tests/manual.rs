@@ -83,10 +83,31 @@ fn the_output_shown_is_real() {
 
 #[test]
 fn the_commands_in_the_manual_run() {
+    // The worked example has files of its own, and a test of its own.
+    let pages = pages().into_iter().filter(|page| !page.ends_with("bench.md"));
     let all: Vec<String> =
-        pages().iter().flat_map(|page| commands(&fs::read_to_string(page).unwrap())).collect();
+        pages.flat_map(|page| commands(&fs::read_to_string(page).unwrap())).collect();
     assert!(all.len() > 20, "{all:#?}");
     all.iter().for_each(|command| check(command));
+}
+
+#[test]
+fn the_worked_example_goes_as_it_is_told() {
+    let (page, folder) =
+        (fs::read_to_string(checkout().join("docs/bench.md")).unwrap(), Folder::new());
+    folder
+        .write("meter-export.csv", fs::read(checkout().join("examples/meter-export.csv")).unwrap());
+    let (mut printed, mut codes) = (String::new(), Vec::new());
+    for block in page.replace("\\\n", "").split("```").skip(1).step_by(2) {
+        match block.strip_prefix("sh\ndeciban ").map(|command| folder.run(command)) {
+            Some(finished) => {
+                codes.push(finished.code);
+                printed = finished.stdout + &finished.stderr;
+            }
+            None => assert_eq!(block.strip_prefix("text\n"), Some(printed.as_str())),
+        }
+    }
+    assert_eq!(codes, [0, 2, 0, 0]);
 }
 
 #[test]
