@@ -170,7 +170,7 @@ fn a_pass_is_acknowledged_within_400_instructions() {
     passes.sort();
     let failure = unit(FAIL, 0);
     println!("to raise and to drop the acknowledge: a failure {failure:?}, passes {passes:?}");
-    // The slowest may have met a refresh of the LEDs.
-    assert!(passes[16][0] < 400, "{passes:?}");
+    // The slowest may have met the LEDs' turn.
+    assert!(passes[18][0] < 400, "{passes:?}");
     assert!(failure[0] < 21_000, "{failure:?}");
 }

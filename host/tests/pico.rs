@@ -93,11 +93,42 @@ fn logs_over_usb_give_the_results_of_the_host() {
 }
 
 #[test]
+fn lots_lines_and_events_run_through_a_reset() {
+    let mut bench = Bench::new("--aql 1% --rql 5% --lot-size 500");
+    let mut agrees_on_pins = |plan, units: &str| {
+        bench.folder = Folder::with_plan(plan);
+        bench.start("--debounce 0");
+        let pins = bench.tell(&units.replacen("fail", "fail,reset", 1));
+        let on_host =
+            bench.folder.write("log", units.replace(',', "\n") + "\n").json("run plan.toml log");
+        assert_eq!(
+            (pins.as_str(), stop(&bench.deciban("watch plan.toml"))),
+            ("reject done", stop(&on_host))
+        );
+    };
+    agrees_on_pins("--aql 1% --rql 5% --lot-size 500", "pass,fail,pass,fail,fail,fail");
+    agrees_on_pins("--aql 1% --rql 5% --false-alarm-every 10000", "pass,fail,pass,fail,fail,fail");
+
+    bench.folder = Folder::with_plan("--mtbf 2000,1000");
+    let line = "run plan.toml log --failures bad --exposure hours";
+    bench.folder.write("log", "hours,bad\n700.5,1\n".to_owned() + &"900,0\n".repeat(20));
+    let (on_host, on_board) = (bench.folder.json(line), bench.deciban(line));
+    assert_eq!(
+        (&on_board["ln_bf10"], bench.tell("reset")),
+        (&on_host["ln_bf10"], "accept done".into())
+    );
+}
+
+#[test]
 fn the_pins_give_both_verdicts_and_hold_them_through_a_reset_and_a_hang() {
     let mut bench = Bench::new(ONE_IN_FIVE);
     bench.start("--debounce 0");
-    assert_eq!(bench.tell(&["pass"; 54].join(",")), "");
-    println!("{} instructions for a pass", bench.count("instructions"));
+    let mut counts = [(); 54].map(|()| {
+        assert_eq!(bench.tell("pass"), "");
+        bench.count("instructions")
+    });
+    counts.sort();
+    println!("{counts:?} instructions for a pass");
     assert_eq!([bench.tell("pass"), bench.tell("reset")], ["accept done"; 2]);
     assert_eq!(stop(&bench.deciban("watch plan.toml")), ("accept", 55, 0));
 

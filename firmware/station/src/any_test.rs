@@ -86,6 +86,12 @@ impl<E: Edges> AnyTest<StoredPlan<E>> {
         }
     }
 
+    /// Counts a pass if that is all there is to do, as for most units, and says if it has.
+    #[inline(always)]
+    pub(crate) fn count_plain_pass(&mut self) -> bool {
+        if let Self::PassFail { monitor, .. } = self { monitor.count_plain_pass() } else { false }
+    }
+
     /// Whether any of its decisions can take a slow Bayes factor.
     #[inline]
     pub(crate) fn can_be_slow(&self) -> bool {

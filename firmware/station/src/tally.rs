@@ -47,6 +47,16 @@ impl<T: SequentialTest<Observation: TryFrom<Entry>>> Tally<T> {
         Ok(())
     }
 
+    /// Counts one entry if `count` has the test take it without a verdict, and says if it has.
+    #[inline(always)]
+    pub(crate) fn take_by(&mut self, count: impl FnOnce(&mut T) -> bool) -> bool {
+        let is_taken = self.ending.is_none() && count(&mut self.test);
+        if is_taken {
+            self.entries += 1;
+        }
+        is_taken
+    }
+
     /// Why the run is over, if it is.
     pub fn ending(&self) -> Option<Ending> {
         self.ending

@@ -11,7 +11,7 @@ use deciban_station::sensor::{
     Calibration, Input, Kind, Reading, Sensor, Settings, StrobePins, Tmp105, Triggered,
 };
 use deciban_station::store::{Setup, add_settings};
-use deciban_station::wire::Refusal;
+use deciban_station::wire::{Command, Refusal, Stop};
 use deciban_station::{Micros, Source, Station};
 use embedded_hal::{digital, i2c};
 use mock::{Chip, ERASED, Random, SETUP, counts, image, start};
@@ -324,5 +324,21 @@ fn a_sensor_that_the_board_lacks_is_refused() {
         let settings = Settings { input: Some(input), ..Settings::default() };
         let image = image_with(Setup { limits, ..SETUP }, settings);
         assert_eq!(start(&mut chip.boot((), board), &image, "", Source::Sensor), Err(refusal));
+    }
+}
+
+#[test]
+fn quick_passes_are_journaled_with_the_64th() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let mut rig = tester.rig(&chip);
+    rig.station.execute(&Command::Stop { run: 1, position: 0, why: Stop::Abandon }).unwrap();
+    // Before its first look a plan takes passes by the shortest way.
+    let mut setup = SETUP;
+    setup.plan.schedule.min_n = 200;
+    start(&mut rig.station, &image(setup), "", Source::Sensor).unwrap();
+    rig.wait(6 * MILLISECOND);
+    for unit in 1..=130 {
+        tester.present(&mut rig, true, false);
+        assert_eq!((rig.counted()[0], rig.station.status().saved), (unit, unit / 64 * 64));
     }
 }

@@ -5,7 +5,7 @@ mod commands;
 mod weighing;
 
 use deciban::Evidence;
-use deciban::sequential::SequentialTest;
+use deciban::sequential::{Outcome, SequentialTest};
 use embedded_storage::nor_flash::NorFlash;
 use weighing::Deferred;
 pub use weighing::{Weighed, Weighing};
@@ -96,19 +96,30 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
     #[inline(never)] // Keeps the loop short while there is no reading.
     fn take_from_sensor(&mut self, sensor: &mut impl Sensor, reading: Reading) {
         let (Some(Run { source: Source::Sensor, progress, .. }), Some(tally)) =
-            (&self.run, &self.tally)
+            (&self.run, &mut self.tally)
         else {
             return;
         };
         if progress.ending.is_some() {
             return;
         }
-        let entry = tally.test().entry(reading, !self.has_been_idle);
-        if entry.is_none_or(|entry| self.count(entry).is_ok()) && self.save_if_due() {
+        let is_plain_pass = matches!(reading, Reading::Result(Outcome::Pass))
+            && self.has_been_idle
+            && tally.entries() + 1 - self.saved.entries < CHECKPOINT_ENTRIES
+            && tally.take_by(|test| test.count_plain_pass());
+        if is_plain_pass || self.take_reading(reading) {
             sensor.acknowledge();
             // The tester need not wait for this.
             self.update_run();
         }
+    }
+
+    /// Says if the reading may be acknowledged.
+    #[inline(never)]
+    fn take_reading(&mut self, reading: Reading) -> bool {
+        let Some(tally) = &self.tally else { return false };
+        let entry = tally.test().entry(reading, !self.has_been_idle);
+        entry.is_none_or(|entry| self.count(entry).is_ok()) && self.save_if_due()
     }
 
     /// The current run, or the last one until a new one starts.
