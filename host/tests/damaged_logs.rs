@@ -257,8 +257,7 @@ impl Sample {
     }
 
     fn run(&self) -> anyhow::Result<RunSummary> {
-        let input =
-            Input { name: "log".into(), bytes: Box::new(Cursor::new(self.text())), is_live: false };
+        let input = Input::from_reader("log", Cursor::new(self.text()));
         run_file(PLAN.clone(), input, &self.request(), &mut ())
     }
 }

@@ -31,8 +31,16 @@ struct Board {
     resets: u32,
 }
 
-#[derive(Clone)]
 struct Bench(Rc<RefCell<Board>>);
+
+/// The line to this thread's board. A port has to be `Send`, which a station is not.
+struct Wire;
+
+thread_local!(static WIRED: RefCell<Option<Rc<RefCell<Board>>>> = const { RefCell::new(None) });
+
+fn wired() -> Rc<RefCell<Board>> {
+    WIRED.with_borrow(Clone::clone).unwrap()
+}
 
 impl Board {
     fn reset(&mut self) {
@@ -55,9 +63,10 @@ impl Board {
     }
 }
 
-impl Write for Bench {
+impl Write for Wire {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let board = &mut *self.0.borrow_mut();
+        let board = wired();
+        let board = &mut *board.borrow_mut();
         if (board.random)() < board.reset_rate {
             board.reset();
         }
@@ -74,9 +83,10 @@ impl Write for Bench {
     }
 }
 
-impl Read for Bench {
+impl Read for Wire {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let board = &mut *self.0.borrow_mut();
+        let board = wired();
+        let board = &mut *board.borrow_mut();
         let waiting = board.line.to_host.len().min(buffer.len() / 2);
         let sent: Vec<u8> = board.line.to_host.drain(..waiting).collect();
         match board.garble(&sent).as_slice().read(buffer)? {
@@ -98,7 +108,8 @@ fn started(
     let board =
         Board { chip, station, server, line, random, noise, reset_rate, mishaps: 0, resets: 0 };
     let bench = Bench(Rc::new(RefCell::new(board)));
-    let mut link = Link::over(bench.clone()).unwrap();
+    WIRED.set(Some(bench.0.clone()));
+    let mut link = Link::over(Wire).unwrap();
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
     let order = NewRun { source, ..NewRun::default() };
     let run = link.start(&file, &order).unwrap();

@@ -2,12 +2,11 @@
 
 mod common;
 
-use std::cell::RefCell;
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
 use std::ops::Range;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -50,11 +49,11 @@ struct Victim {
 }
 
 #[derive(Clone)]
-struct Line(Rc<RefCell<Victim>>);
+struct Line(Arc<Mutex<Victim>>);
 
 impl Write for Line {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let victim = &mut *self.0.borrow_mut();
+        let victim = &mut *self.0.lock().unwrap();
         victim.uart.write_all(bytes)?;
         if let Some((blow, delay)) = victim.blow.take() {
             thread::sleep(delay);
@@ -71,7 +70,7 @@ impl Write for Line {
 
 impl Read for Line {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.borrow_mut().uart.read(buffer)
+        self.0.lock().unwrap().uart.read(buffer)
     }
 }
 
@@ -79,7 +78,7 @@ impl Read for Line {
 fn survive(image: &Path, resets: usize, cuts: usize) -> (Option<Verdict>, u64) {
     let board = Qemu::boot(image).unwrap();
     let line =
-        Line(Rc::new(RefCell::new(Victim { uart: board.uart().unwrap(), board, blow: None })));
+        Line(Arc::new(Mutex::new(Victim { uart: board.uart().unwrap(), board, blow: None })));
     let (mut link, mut random) = (Link::over(line.clone()).unwrap(), uniform(4));
     let mut feeder = Feeder::new(&start(&mut link, ONE_IN_FIVE, Source::Host), 0);
     let reset: Blow = |board| board.monitor.reset().unwrap();
@@ -91,7 +90,7 @@ fn survive(image: &Path, resets: usize, cuts: usize) -> (Option<Verdict>, u64) {
             feeder.push(&mut link, Entry::Single(outcome)).unwrap();
         }
         let delay = Duration::from_secs_f64(0.003 * random());
-        line.0.borrow_mut().blow = blows.next().map(|blow| (blow, delay));
+        line.0.lock().unwrap().blow = blows.next().map(|blow| (blow, delay));
         feeder.flush(&mut link).unwrap();
         let run = link.status().unwrap().run.unwrap();
         let n = (7 * frame + 7).min(335);

@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::{About, Argument, Check, Form, Request, Value};
 use crate::excerpt::Excerpt;
+use crate::input::DataSource;
 use crate::notation;
 
 /// An argument whose values become a `T`.
@@ -127,20 +128,24 @@ pub fn choice<T: Choice>() -> Kind<T> {
 }
 
 pub fn path<T: From<PathBuf>>(value_name: &'static str) -> Kind<T> {
-    let parse = |value: Value<'_>| match value {
-        Value::Path(path) => Ok(path.to_owned().into()),
-        _ => Ok(PathBuf::from(&*value.text()).into()),
-    };
-    value(value_name, parse).in_form(Form::Path)
+    value(value_name, |value| Ok(to_path(value).into())).in_form(Form::Path)
 }
 
-/// The file that a command reads.
-pub fn input<T: From<PathBuf>>() -> Kind<T> {
-    path("FILE").in_form(Form::Input)
+/// The file that a command reads, or columns in its place.
+pub fn input() -> Kind<DataSource> {
+    let parse = |value: Value<'_>| match value {
+        Value::Frame(frame) => Ok(DataSource::Memory(frame.clone())),
+        _ => Ok(to_path(value).into()),
+    };
+    value("FILE", parse).in_form(Form::Input)
 }
 
 pub fn part() -> Part {
     Part::default()
+}
+
+fn to_path(value: Value<'_>) -> PathBuf {
+    if let Value::Path(path) = value { path.into() } else { PathBuf::from(&*value.text()) }
 }
 
 #[inline]

@@ -4,13 +4,18 @@
 //! message names an argument in backticks, as in `max_n`, for a front end to spell in its own way.
 
 mod check;
+mod filler;
 pub mod kinds;
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::Result;
 pub use check::{ArgumentError, check};
+pub use filler::{Filler, fill};
+
+use crate::input::Frame;
 
 /// A struct that can be filled in argument by argument, starting from its default.
 pub trait Request: Default + 'static {
@@ -72,6 +77,8 @@ pub enum Value<'a> {
     Number(f64),
     Path(&'a Path),
     Flag(bool),
+    /// Columns in memory, in place of a file.
+    Frame(&'a Arc<Frame>),
 }
 
 /// A way to write numbers.
@@ -85,6 +92,14 @@ impl<R> Argument<R> {
     pub fn set(&self, request: &mut R, value: Value<'_>) -> Result<()> {
         (self.set)(request, value)
     }
+
+    /// The same, with an error that names this argument.
+    #[inline]
+    pub fn set_or_name(&self, request: &mut R, value: Value<'_>) -> Result<(), ArgumentError> {
+        let name = self.about.name;
+        let invalid = |cause| ArgumentError::Invalid { name, cause: format!("{cause:#}") };
+        self.set(request, value).map_err(invalid)
+    }
 }
 
 impl<'a> Value<'a> {
@@ -94,31 +109,9 @@ impl<'a> Value<'a> {
             Self::Number(number) => crate::format::exact(number).into(),
             Self::Path(path) => path.to_string_lossy(),
             Self::Flag(flag) => flag.to_string().into(),
+            Self::Frame(_) => "a table".into(),
         }
     }
-}
-
-/// Fills in a request from named values, and checks that they go together.
-pub fn fill<'a, R: Request>(given: impl IntoIterator<Item = (&'a str, Value<'a>)>) -> Result<R> {
-    let (arguments, mut request, mut names) = (R::arguments(), R::default(), Vec::new());
-    let mut pending = Vec::new();
-    for (name, value) in given {
-        let is_meant = |about: &About| about.name == name || about.aliases.contains(&name);
-        let argument = arguments.iter().find(|argument| is_meant(&argument.about));
-        let argument = argument.ok_or_else(|| ArgumentError::Unknown(name.into()))?;
-        let name = argument.about.name;
-        let invalid = |cause| ArgumentError::Invalid { name, cause: format!("{cause:#}") };
-        argument.set(&mut request, value).map_err(invalid)?;
-        pending.extend(argument.about.checked_unless.map(|check| (name, value, check)));
-        names.extend((!matches!(value, Value::Flag(false))).then_some(name));
-    }
-    for (name, value, (_, check)) in pending.iter().filter(|(.., (flag, _))| !names.contains(flag))
-    {
-        check(&value.text())
-            .map_err(|cause| ArgumentError::Invalid { name, cause: format!("{cause:#}") })?;
-    }
-    check(arguments.iter().map(|argument| &argument.about), &names)?;
-    Ok(request)
 }
 
 /// Declares a request. Each field has its help as its comment, and one of the [`kinds`] after `=`.

@@ -27,9 +27,9 @@ const BUSY_PATIENCE: Duration = Duration::from_secs(600);
 const BUSY_PAUSE: Duration = Duration::from_millis(10);
 
 /// A byte stream whose reads time out after about [`RETRY_AFTER`].
-pub trait Port: Read + Write {}
+pub trait Port: Read + Write + Send {}
 
-impl<T: Read + Write> Port for T {}
+impl<T: Read + Write + Send> Port for T {}
 
 /// Numbers each request, and repeats it until its reply arrives.
 pub struct Link {

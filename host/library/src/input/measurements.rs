@@ -52,6 +52,9 @@ impl Measurements {
     #[inline]
     pub fn read(&mut self, table: &Table) -> Result<Option<f64>> {
         let (row, column) = (table.row(), table.value_column(self.index));
+        if let Some(number) = table.number(column) {
+            return Ok(Some(number).filter(|number| !number.is_nan()));
+        }
         if self.section != Some(table.section()) {
             self.look_for_units(table, column);
         }
@@ -158,6 +161,20 @@ impl Scale {
             Ok(Some(written))
         } else {
             self.numbers.scaled(digits, exponent).map(Some)
+        }
+    }
+
+    /// The same for a value that was never text.
+    #[inline]
+    pub fn bare_number(&mut self, value: f64, line: u64) -> Result<Option<f64>, Cause> {
+        let is_like_the_last =
+            self.last.as_ref().is_some_and(|last| last.0.is_empty() && last.1 == 0);
+        match value {
+            _ if !value.is_finite() => Ok(None),
+            _ if is_like_the_last && self.missing.0.is_empty() => {
+                Ok((!self.missing.has_number("", value)).then_some(value))
+            }
+            _ => self.value(&format!("{value:.17e}"), "", line),
         }
     }
 

@@ -29,7 +29,7 @@ pub use log::{Criterion, Exposure, Judge, Log, LogRequest, Unit};
 pub use observations::{Arrangement, Observation, Observations};
 pub use row::Row;
 pub use selection::{Column, Filter, ResultOptions, Selection, UnitKey};
-pub use source::{DataSource, Input, open_text};
+pub use source::{Cells, DataSource, Frame, Input, open_text};
 pub use table::Table;
 
 pub use crate::excerpt::Excerpt;

@@ -89,6 +89,9 @@ impl<'a> Observations<'a> {
             let (observation, is_whole) = match self.arrangement {
                 Arrangement::One(_) => ([x, None], x.is_some()),
                 Arrangement::Paired(..) => ([y.and(x), x.and(y)], x.and(y).is_some()),
+                Arrangement::SideBySide(..) if self.table.is_past_a_column() => {
+                    ([x, y], x.or(y).is_some())
+                }
                 Arrangement::SideBySide(..) => ([x, y], x.and(y).is_some()),
                 Arrangement::Grouped(..) => {
                     let group = self.group()?;

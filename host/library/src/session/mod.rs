@@ -1,10 +1,11 @@
-//! Carrying out a run: units come from a file, a pipe, a command or a board's sensor, and go to
-//! the plan, the record and the board.
+//! Carrying out a run: units come from a file, a pipe, a command, the caller or a board's sensor,
+//! and go to the plan, the record and the board.
 //!
 //! The host always counts. A board gets the same entries, and has to agree with it.
 
 mod arguments;
 mod command;
+mod fed;
 mod file;
 mod preparation;
 mod request;
@@ -18,6 +19,7 @@ use anyhow::{Error, Result, ensure};
 pub use arguments::{LotArguments, RecordArguments, RunArguments, StartArguments, WatchArguments};
 pub use command::{UnitCommand, run_command};
 use deciban_station::{Ending, Entry};
+pub use fed::{FedRun, Finding};
 pub use file::{run_each, run_file};
 pub use preparation::Preparation;
 pub use request::{Note, RunRequest, lot_name};

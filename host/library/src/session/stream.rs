@@ -50,8 +50,12 @@ pub fn run_stream<W: Watcher + 'static>(
         shared: shared.clone(),
     });
     let first_cause = |error: Error| shared.borrow_mut().error.take().unwrap_or(error);
-    let mut log = Log::open(Input { name, bytes, is_live: true }, &request.log, &request.selection)
-        .map_err(|error| first_cause(error.into()))?;
+    let mut log = Log::open(
+        Input { name, bytes, is_live: true, frame: None },
+        &request.log,
+        &request.selection,
+    )
+    .map_err(|error| first_cause(error.into()))?;
     let recorded = preparation.record.iter().flat_map(|record| &record.stretches);
     let earlier_serials = recorded.filter_map(|stretch| stretch.place.serial.clone());
     let earlier_serials =

@@ -14,7 +14,7 @@ request! {
     /// Successes in trials, as figures or in a log.
     pub struct Counts {
         /// A log of results, or - for standard input
-        file: Option<DataSource> = input::<DataSource>(),
+        file: Option<DataSource> = input(),
         /// How many trials succeeded; with a `file`, the column of such counts
         successes: Option<CountOrColumn> = value("K", CountOrColumn::parse).needs("trials"),
         /// How many trials there were; with a `file`, the column of such counts

@@ -15,7 +15,7 @@ request! {
     /// Raw measurements in a table.
     pub struct Columns {
         /// A table of measurements, or - for standard input
-        file: Option<DataSource> = input::<DataSource>().needs("x"),
+        file: Option<DataSource> = input().needs("x"),
         /// The column of the first variable: a header name, or a number from 1
         x: Option<Column> = name::<Column>("COL").needs("file"),
         /// The column of the second

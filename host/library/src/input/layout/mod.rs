@@ -82,11 +82,11 @@ impl Layout {
         Ok(layout)
     }
 
-    /// The layout of a pattern's groups, whose `names` are no line of the input.
-    pub fn of_groups(input: &str, names: Row, wanted: &Wanted) -> Result<Self> {
+    /// The layout of a pattern's groups or of a frame, whose `names` are no line of the input.
+    pub fn of_named(input: &str, names: Row, head: &[Row], wanted: &Wanted) -> Result<Self> {
         let (width, columns) = (names.cell_count(), wanted.columns().cloned().collect_vec());
         let mut layout = Self { header: Some(names), ..Self::default() };
-        layout.place(&columns, &[], width, wanted).map_err(|cause| cause.of(input))?;
+        layout.place(&columns, head, width, wanted).map_err(|cause| cause.of(input))?;
         Ok(layout)
     }
 

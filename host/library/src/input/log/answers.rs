@@ -60,6 +60,16 @@ impl Judge {
         Ok(if is_found { row.cells().join(" ") } else { String::new() })
     }
 
+    /// Judges a measurement that has come as a number, so that it has no unit of its own.
+    #[inline]
+    pub fn judge_number(&mut self, value: f64) -> Result<Entry, Cause> {
+        let Kind::Within(scale, limits) = &mut self.kind else {
+            return Err(Cause::Refused("a measurement needs the limits `within`".into()));
+        };
+        self.answers += 1;
+        Ok(judge_value(scale.bare_number(value, self.answers)?, *limits))
+    }
+
     pub fn judge(&mut self, answer: &str) -> Result<Entry, Cause> {
         self.answers += 1;
         let answer = &*self.only_result(answer)?;

@@ -2,7 +2,7 @@
 
 use deciban_station::Entry;
 
-use super::Criterion;
+use super::{Criterion, Exposure};
 use crate::input::{Cause, Result, Table};
 
 /// A live log is doubted once its trials have risen this often, which chance gives 1 time in 720.
@@ -88,6 +88,17 @@ impl Counts {
             true => Err(table.error(Cause::LooksCumulative)),
             false => Ok(()),
         }
+    }
+}
+
+impl Exposure {
+    /// The entry for figures that were never in a table.
+    pub fn entry(&self, failures: u64, exposure: f64) -> Result<Entry, Cause> {
+        if exposure.is_nan() {
+            return Ok(Entry::Invalid);
+        }
+        let passes = ticks(exposure, self.ticks_per_unit as f64 * self.on_test as f64)?;
+        Ok(Entry::Batch { passes, failures })
     }
 }
 

@@ -1,7 +1,9 @@
-//! Sources of rows with line numbers: delimited text, a pattern over text, or a workbook.
+//! Sources of rows with line numbers: delimited text, a pattern over text, a workbook, or columns
+//! in memory.
 
 mod delimited;
 mod delimiter;
+mod frame;
 mod lines;
 mod pattern;
 mod workbook;
@@ -9,10 +11,13 @@ mod workbook;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use self::delimited::Delimited;
+use self::frame::FrameRows;
+pub use self::frame::{Cells, Frame};
 pub use self::lines::Lines;
 use self::lines::{LONGEST_LINE, read_some};
 pub use self::pattern::Pattern;
@@ -31,6 +36,8 @@ pub struct Input {
     pub bytes: Box<dyn Read>,
     /// Whether the next line may depend on the answer to this one. Nothing is then read ahead.
     pub is_live: bool,
+    /// Columns in memory, which are read in place of the bytes.
+    pub frame: Option<Arc<Frame>>,
 }
 
 /// Where a request's data are. Unlike an [`Input`], it can be read more than once.
@@ -38,6 +45,7 @@ pub struct Input {
 pub enum DataSource {
     /// A file, or standard input for `-`.
     File(PathBuf),
+    Memory(Arc<Frame>),
 }
 
 impl From<PathBuf> for DataSource {
@@ -48,21 +56,26 @@ impl From<PathBuf> for DataSource {
 
 impl DataSource {
     pub fn open(&self) -> Result<Input> {
-        let Self::File(path) = self;
-        Input::open(path)
+        match self {
+            Self::File(path) => Input::open(path),
+            Self::Memory(frame) => Ok(Input {
+                frame: Some(frame.clone()),
+                ..Input::from_reader("the data", io::empty())
+            }),
+        }
     }
 }
 
 impl Input {
     pub fn from_reader(name: &str, bytes: impl Read + 'static) -> Self {
-        Self { name: name.into(), bytes: Box::new(bytes), is_live: false }
+        Self { name: name.into(), bytes: Box::new(bytes), is_live: false, frame: None }
     }
 
     /// A file, or standard input for `-`.
     pub fn open(path: &Path) -> Result<Self> {
         let name = Self::name_of(path);
         let bytes = Self::bytes_of(path).map_err(|error| Cause::Io(error).of(&name))?;
-        Ok(Self { name, bytes, is_live: false })
+        Ok(Self { name, bytes, is_live: false, frame: None })
     }
 
     /// Whether `path` is a pipe or a device. Standard input can be a regular file too.
@@ -94,12 +107,17 @@ pub enum Source {
     Delimited(Delimited),
     Pattern(Pattern),
     Sheet(Sheet),
+    Frame(FrameRows),
 }
 
 impl Source {
     /// The source, at its first line, and the layout that its head shows.
     pub fn open(input: Input, wanted: &Wanted, selection: &Selection) -> Result<(Self, Layout)> {
-        let Input { name, bytes, is_live } = input;
+        let Input { name, bytes, is_live, frame } = input;
+        if let Some(frame) = frame {
+            let (rows, layout) = FrameRows::open(&name, frame, wanted, selection, HEAD_LINES)?;
+            return Ok((Self::Frame(rows), layout));
+        }
         let whole = |cause: Cause| cause.of(&name);
         let mut bytes = BufReader::new(bytes);
         let start = bytes.fill_buf().map_err(|error| whole(error.into()))?;
@@ -119,7 +137,7 @@ impl Source {
             return Self::open_delimited(&name, text, is_live, wanted, selection);
         };
         let source = Pattern::new(Lines::new(text), pattern.clone());
-        let mut layout = Layout::of_groups(&name, source.header(), wanted)?;
+        let mut layout = Layout::of_named(&name, source.header(), &[], wanted)?;
         layout.numbers.decimal = selection.decimal;
         Ok((Self::Pattern(source), layout))
     }
@@ -160,6 +178,7 @@ impl Source {
             Self::Delimited(text) => text.read(row),
             Self::Pattern(pattern) => pattern.read(row),
             Self::Sheet(sheet) => Ok(sheet.read(row)),
+            Self::Frame(rows) => Ok(rows.read(row)),
         }
     }
 
@@ -170,6 +189,7 @@ impl Source {
                 lines.count()
             }
             Self::Sheet(sheet) => sheet.rows_read,
+            Self::Frame(rows) => rows.rows_read as u64,
         }
     }
 }

@@ -63,7 +63,8 @@ impl Table {
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
         while self.read_row()? {
-            if !self.is_ordinary() && !self.sort_out()? {
+            let is_data = matches!(self.source, Source::Frame(_)) || self.is_ordinary();
+            if !is_data && !self.sort_out()? {
                 continue;
             }
             let lines = 1 + self.row.further_lines;
@@ -93,6 +94,18 @@ impl Table {
     #[inline]
     pub fn row(&self) -> &Row {
         &self.row
+    }
+
+    /// The cell of the current row, if the source has it as a number. NaN is no value.
+    #[inline]
+    pub(super) fn number(&self, column: usize) -> Option<f64> {
+        if let Source::Frame(rows) = &self.source { rows.number(column) } else { None }
+    }
+
+    /// Whether a column is known to have ended, so that its cell is no missing value.
+    #[inline]
+    pub(super) fn is_past_a_column(&self) -> bool {
+        matches!(&self.source, Source::Frame(rows) if rows.is_past_a_column())
     }
 
     /// Exchanges the current row for a spare one, which saves copying it.
