@@ -6,6 +6,7 @@ use deciban_host::plan_outputs::PlanOutputs;
 
 use crate::flags::Flags;
 use crate::messages::{tell, with_flags};
+use crate::progress::showing;
 
 /// Design a sequential test, with its exact error rates
 #[derive(clap::Args)]
@@ -29,7 +30,7 @@ pub struct Args {
 }
 
 pub fn run(Args { outputs: Flags(outputs), request: Flags(request) }: &Args) -> Result<Design> {
-    let (design, _) = outputs.design(request)?;
+    let (design, _) = showing("Designing the plan", || outputs.design(request))?;
     design.notes(request).iter().for_each(|note| tell(with_flags(note)));
     Ok(design)
 }

@@ -1,5 +1,7 @@
 //! Progress on a terminal, once the work has taken a while.
 
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -36,4 +38,20 @@ impl Progress {
                 .with_finish(ProgressFinish::AndClear),
         ))
     }
+}
+
+/// Does `work` of unknown length. Once it has taken a second, a terminal shows its `name` and time.
+pub fn showing<T>(name: &'static str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let spinner =
+        Progress::new(ProgressBar::new_spinner().with_message(name), "{spinner} {msg}, {elapsed}")?;
+    let (is_working, end) = mpsc::channel::<()>();
+    thread::scope(|scope| {
+        scope.spawn(move || {
+            while end.recv_timeout(QUIET) == Err(RecvTimeoutError::Timeout) {
+                spinner.0.tick();
+            }
+        });
+        let _is_working = is_working;
+        work()
+    })
 }

@@ -212,6 +212,7 @@ fn what_a_lot_has_no_room_for_is_refused() {
     ] {
         Folder::new().refuses(&format!("plan {ONE_IN_FIVE} {options}"), cause);
     }
+    Folder::new().refuses("plan --aql 1% --rql 1.1% --lot-size 1e7", "leave out --lot-size");
     assert_eq!(
         Folder::new().json(&format!("plan {ONE_IN_FIVE} --lot-size 60 --max-n 900"))["max_n"],
         60

@@ -7,7 +7,7 @@ use deciban::sequential::{Closing, Counts, FiniteLot, Plan, Verdict};
 
 pub(super) use self::walk::LotLattice;
 use super::mandated::MOST_ROWS;
-use super::{Boundaries, Distribution, Goal, Operating, Requirement};
+use super::{Boundaries, Distribution, Goal, Looks, Operating, Requirement};
 
 /// With batches, the mean sample size is followed look by look.
 const MOST_BATCHES: u64 = 200_000;
@@ -44,6 +44,14 @@ impl Goal for LotGoal {
     /// A board cannot work out missing rows of the table, which limits the failures to be counted.
     fn most_n(&self) -> u64 {
         self.lot.size.min((0.99 * MOST_ROWS as f64 / self.rates()[1]) as u64)
+    }
+
+    /// A plan that the limit on rows cuts this short would save little, and take minutes to find.
+    fn usual_max_n(&self, looks: Looks) -> Result<u64> {
+        let has_room = self.most_n() == self.lot.size
+            || 2 * self.smallest_fixed(Looks::every(1))?.n <= self.most_n();
+        ensure!(has_room, self.too_long());
+        self.times_fixed(if self.lot.good == 0 { 1 } else { 3 }, looks)
     }
 
     fn rates(&self) -> [f64; 2] {
