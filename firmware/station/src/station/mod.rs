@@ -135,7 +135,12 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
 
     /// The state, as every reply carries it.
     pub fn status(&self) -> Status<AnyState> {
-        Status { run: self.run.clone(), saved: self.saved.entries }
+        Status { run: self.run.clone(), saved: self.saved_entries() }
+    }
+
+    /// How many of the run's entries are in the journal.
+    pub(crate) fn saved_entries(&self) -> u64 {
+        self.saved.entries
     }
 
     /// Takes the plan from flash, and returns its hash. [`Self::check_plan`] has to follow.

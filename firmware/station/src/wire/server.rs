@@ -3,7 +3,7 @@
 use embedded_io::{Read, ReadReady, Write};
 use embedded_storage::nor_flash::NorFlash;
 
-use super::{Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Refusal, Reply, encode};
+use super::{Answer, Command, FrameReader, Header, MAX_FRAME, PROTOCOL, Refusal, encode};
 use crate::log::info;
 use crate::{AnyState, Indicator, Station};
 
@@ -45,7 +45,7 @@ impl Server {
                 Ok((command, [])) if protocol == PROTOCOL => station.execute(&command),
                 _ => Err(Refusal::Unreadable),
             };
-            return reply(station, sequence, result, uart);
+            return reply(station, sequence, &result, uart);
         }
         Ok(())
     }
@@ -55,15 +55,16 @@ impl Server {
 fn reply<U: Write>(
     station: &Station<'_, impl NorFlash, impl Indicator>,
     sequence: u16,
-    result: Result<Answer<AnyState>, Refusal>,
+    result: &Result<Answer<AnyState>, Refusal>,
     uart: &mut U,
 ) -> Result<(), U::Error> {
-    if let Err(refusal) = result
+    if let Err(refusal) = *result
         && refusal != Refusal::Busy
     {
         info!("refused request {}: {}", sequence, refusal);
     }
+    // The fields of a `Reply`, borrowed: this can run on top of the stack of a Bayes factor.
     let reply =
-        (Header { protocol: PROTOCOL, sequence }, Reply { result, status: station.status() });
+        (Header { protocol: PROTOCOL, sequence }, result, station.run(), station.saved_entries());
     uart.write_all(encode(&reply, &mut [0; MAX_FRAME]).unwrap_or_default())
 }
