@@ -29,14 +29,18 @@ def microseconds(work: Callable[[], Any], items: int) -> float:
     return 1e6 * min(times) / items
 
 
+def shown(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,g}"
+
+
 def row(
     name: str, items: int, ours: Callable[[], Any], theirs: Callable[[], Any] | None = None, target: float | str = ""
 ) -> None:
     own, peer = microseconds(ours, items), ""
     if theirs:
         assert np.allclose(ours(), theirs(), rtol=1e-3), f"{name}: the results differ"
-        peer = f"{microseconds(theirs, items):,.3g}"
-    print(f"| {name} | {own:,.3g} | {target} | {peer} |", flush=True)
+        peer = shown(microseconds(theirs, items))
+    print(f"| {name} | {shown(own)} | {target} | {peer} |", flush=True)
 
 
 def figures(random: np.random.Generator) -> None:
