@@ -139,6 +139,22 @@ fn a_run_that_is_cut_off_replays_and_goes_on() {
 }
 
 #[test]
+fn a_pipe_goes_on_only_with_its_lot_and_its_unit() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    for (options, row, code) in [
+        ("", "A16,3.3 V", 11),
+        ("--resume", "A17,3.3 V", 2),
+        ("--resume", "A16,3.3 mV", 2),
+        ("--resume", "A16,3.3 V", 11),
+    ] {
+        let mut run = Driven::start(&folder, &format!("--within 3,4 --record saved {options}"));
+        run.send(&format!("lot,level\n{row}"));
+        assert_eq!(run.0.wait().unwrap().code(), Some(code), "{row}");
+    }
+    assert_eq!(stop(&folder.json("replay saved")), ("undecided", 2, 0));
+}
+
+#[test]
 fn a_quiet_pipe_has_its_units_in_the_record() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     let mut child =

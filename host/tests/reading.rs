@@ -191,6 +191,44 @@ fn a_failure_cannot_hide_as_a_summary_a_heading_or_a_unit() {
 }
 
 #[test]
+fn no_look_alike_of_a_heading_a_total_or_a_lot_leads_to_an_accept() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    let (volts, numbered) = ("3.3\n".repeat(60), rows(60, |n| format!("{n},3.3")));
+    let (lots, passes) =
+        ("A16,PASS\n".repeat(60) + "A17,FAIL\n", rows(60, |n| format!("{n},PASS")));
+    let cases = [
+        ("", "Operator,Kim,Shift,B\n\nlot,result\n", &*lots),
+        ("--lot A17", "WaferLot,result\n", &lots),
+        ("--lot A17", "Part: X  Lot: A16\nsn,result\n", &passes),
+        ("--within 3,4", "volts\nshorted\nshorted\n", &volts),
+        ("--within 3,4", "-113,\"Undefined header\"\n", &volts),
+        ("--within 3,4", "VI_ERROR_TMO (-1073807339): Timeout expired\n", &volts),
+        ("--within 3,4 --column v", "sn,v\nSN-A,no contact\n", &numbered),
+        ("--within 3,4 --column v", "sn,v\nSN001 no contact\n", &numbered),
+        ("--within 3V,4V --column v", "Units,mV\nsn,v\n", &numbered),
+        ("--within 3V,4V --column 2", "sn,Rail..mV.\n", &numbered),
+        ("--failures 2 --trials 3", "day,bad,n\n", "1,0,10\n2,0,20\n3,0,10\n,0,40\n"),
+        ("", &format!("sn,result\n{passes}"), "61;FAIL\n"),
+        ("", "sn,step,result\n", &rows(30, |n| format!("{n},a,PASS\n,b,PASS"))),
+    ];
+    for (options, top, rest) in cases {
+        let run =
+            folder.write("log", [top, rest].concat()).run(&format!("run plan.toml log {options}"));
+        assert!([2, 10, 11].contains(&run.code), "{top}: {}", run.stdout);
+    }
+    folder.write("log", "sn,x\n1,4\n2,6\n3,9\nStreuung,2\n").refuses("ttest log --x x", "line 5");
+}
+
+#[test]
+fn a_percentage_in_a_workbook_is_read_as_it_is_shown() {
+    let (folder, sheet) =
+        (Folder::with_plan(ONE_IN_FIVE), common::checkout().join("host/tests/cases/percent.xlsx"));
+    let run =
+        folder.json(&format!("run plan.toml '{}' --column 2 --within 0%,5%", sheet.display()));
+    assert_eq!(stop(&run), ("reject", 3, 2));
+}
+
+#[test]
 fn settings_of_many_kinds_are_set_aside() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     let cases = [
@@ -200,6 +238,17 @@ fn settings_of_many_kinds_are_set_aside() {
             "#,10:#,?,0",
         ),
         ("", "Range=10\nNPLC: 1\nVoltage", "?"),
+        (
+            "--column 2",
+            "Writer_Version\t2\nX0\t0.0E+0\nDelta_X\t0.001\nX_Value\tRail\tComment",
+            "0.#\t?",
+        ),
+        ("--column CH1", "Channel,CH1\nRecord Length,70\n\nTIME,CH1", "#e-6,?"),
+        (
+            "--column 3",
+            "Channel,Name,Mode,Range,Gain,Offset\n101,Rail,DC,Auto,1,0\nScan,Time,VDC,Alarm",
+            "#,10:#,?,0",
+        ),
         ("--column v", "| sn | v |\n|---|---|", "| # | ? |"),
     ];
     for (options, top, row) in cases {

@@ -137,6 +137,14 @@ pub enum Cause {
          units; choose with `where`, `each` or `unit`"
     )]
     UnnamedGroups { first: Excerpt, second: Excerpt },
+    #[error(
+        "the row has no serial number, so it could be part of the unit above; fill it in, or count it with `unit` line"
+    )]
+    NoSerial,
+    #[error(
+        "the row is the sum of those above, so it could be a total; remove it, or count it with `unit` line"
+    )]
+    LooksLikeTotal,
     #[error("`where` or `match` leaves none of its lines")]
     NothingSelected,
     #[error(

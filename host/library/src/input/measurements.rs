@@ -76,7 +76,9 @@ impl Measurements {
     #[cold]
     fn look_for_units(&mut self, table: &Table, column: usize) {
         // A repeated header may come without the row of units.
-        self.scale.in_heading = table.unit_of(column).or(self.scale.in_heading.take());
+        let in_settings = || table.stated_unit(self.scale.target.as_ref()?);
+        self.scale.in_heading =
+            table.unit_of(column).or_else(in_settings).or(self.scale.in_heading.take());
         self.scale.last = None;
         let (row, layout) = (table.row(), &table.layout);
         let is_headed = |other| table.header().is_some_and(|h| headings::is_units(&h.text(other)));

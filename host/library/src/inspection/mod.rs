@@ -18,7 +18,7 @@ use deciban_station::{AnyState, Ending, Entry, Progress, Run, Tally};
 pub use drift::{Drift, FALSE_ALARMS};
 pub use particulars::{Failure, LogFindings, Particulars, Place, Rest, now};
 pub use path::Path;
-pub use record::{Event, Record, Recorder, Stretch, replay};
+pub use record::{Event, FirstUnit, Record, Recorder, Stretch, replay};
 pub use summary::{RunSummary, Standing};
 pub use words::{describe, reason};
 

@@ -15,7 +15,7 @@ use super::{
     place_of,
 };
 use crate::input::{Cause, Excerpt, Input, Log, Used};
-use crate::inspection::{Event, Place, RunSummary};
+use crate::inspection::{Event, FirstUnit, Place, RunSummary, Stretch};
 use crate::plan_file::PlanFile;
 
 /// How long a wait may go without a look at the watcher.
@@ -57,14 +57,16 @@ pub fn run_stream<W: Watcher + 'static>(
     )
     .map_err(|error| first_cause(error.into()))?;
     let recorded = preparation.record.iter().flat_map(|record| &record.stretches);
-    let earlier_serials = recorded.filter_map(|stretch| stretch.place.serial.clone());
-    let earlier_serials =
-        earlier_serials.filter(|_| preparation.goes_on_with_new_units()).collect();
+    let earlier = recorded.filter(|_| preparation.goes_on_with_new_units());
+    let first_of = |stretch: &Stretch| {
+        if let Event::First(first) = &stretch.then { Some(first.clone()) } else { None }
+    };
+    let earlier: Vec<_> = earlier.filter_map(first_of).collect();
     let session = preparation.start(&mut shared.borrow_mut().watcher)?;
     shared.borrow_mut().session = Some(session);
     let mut used = Used::default();
     let counting =
-        count(&mut log, &mut used, &shared, request.complete, earlier_serials).map_err(first_cause);
+        count(&mut log, &mut used, &shared, request.complete, &earlier).map_err(first_cause);
     let Some(mut session) = shared.borrow_mut().session.take() else { bail!("the run has gone") };
     if counting.as_ref().err().is_none_or(Error::is::<Interrupted>) {
         session.inspection.note(findings(&log, used, None), Place::default())?;
@@ -80,7 +82,7 @@ fn count<W: Watcher>(
     used: &mut Used,
     shared: &RefCell<Shared<W>>,
     is_complete: bool,
-    earlier_serials: Vec<String>,
+    earlier: &[FirstUnit],
 ) -> Result<()> {
     let is_watched = shared.borrow().watcher.wants_each_unit();
     let mut is_over = shared.borrow().session.as_ref().is_none_or(Session::is_over);
@@ -88,18 +90,16 @@ fn count<W: Watcher>(
         let Shared { session: Some(session), watcher, .. } = &mut *shared.borrow_mut() else {
             break;
         };
-        if used.sum() == 0
-            && let Some(serial) = log.serial()
-        {
-            // A log that is sent again from its top would count its units twice.
-            if earlier_serials.contains(&serial) {
-                let cause = format!(
-                    "{} is in the record already; send only new units, or give the log as a file",
-                    Excerpt::of(&serial)
-                );
+        if used.units == 0 && unit.entry != Entry::Invalid {
+            let first = FirstUnit {
+                serial: log.serial(),
+                lot: log.lot().map(String::from),
+                unit: log.physical_unit(),
+            };
+            if let Some(cause) = earlier.iter().find_map(|earlier| misfit(earlier, &first)) {
                 bail!(log.error(&unit, Cause::Refused(cause)));
             }
-            session.inspection.note(Event::Wait, place_of(log, &unit))?;
+            session.inspection.note(Event::First(first), Place::default())?;
         }
         check_finished(log, &unit, &session.inspection, is_complete)?;
         let observed = session.observe_watched(
@@ -115,6 +115,27 @@ fn count<W: Watcher>(
         }
     }
     Ok(())
+}
+
+/// Why an input that starts with `first` cannot go on from an `earlier` one.
+fn misfit(earlier: &FirstUnit, first: &FirstUnit) -> Option<String> {
+    // A log that is sent again from its top would count its units twice.
+    if let Some(serial) = first.serial.as_ref().filter(|_| first.serial == earlier.serial) {
+        let serial = Excerpt::of(serial);
+        return Some(format!(
+            "{serial} is in the record already; send only new units, or give the log as a file"
+        ));
+    }
+    [("lot", &earlier.lot, &first.lot), ("unit", &earlier.unit, &first.unit)].into_iter().find_map(
+        |(what, then, now)| {
+            let (then, now) = then.as_ref().zip(now.as_ref()).filter(|(then, now)| then != now)?;
+            Some(format!(
+                "the run began with the {what} {}, and this is {}",
+                Excerpt::of(then),
+                Excerpt::of(now)
+            ))
+        },
+    )
 }
 
 /// A reader that saves the run before it waits, so that no unit depends on the next one coming.

@@ -8,5 +8,5 @@ pub use number::{Mark, Numbers, looks_numeric};
 pub use unit::{Limits, PhysicalUnit, is_quantity, split_unit};
 pub use words::{
     Missing, Words, is_among, is_failure_word, is_not_available, is_result_word, is_same_label,
-    is_truth, mentions_failure, starts_with_trouble, words_of,
+    is_truth, mentions_error, mentions_failure, starts_with_trouble, words_of,
 };

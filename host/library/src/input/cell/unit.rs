@@ -6,7 +6,7 @@ use std::str::FromStr;
 use anyhow::{Context, ensure};
 use deciban::Interval;
 
-use super::looks_numeric;
+use super::{looks_numeric, words_of};
 use crate::format::exact;
 use crate::notation;
 
@@ -82,12 +82,20 @@ impl PhysicalUnit {
         Some(Self::new(text)).filter(|unit| unit.known.is_some())
     }
 
+    pub fn prefixed(text: &str) -> Option<Self> {
+        Some(Self::new(text)).filter(Self::has_prefix)
+    }
+
     /// The unit in a heading such as `leak (mA)`, `leak/mA` or `[mA]`.
     pub fn in_heading(heading: &str) -> Option<Self> {
-        let inner = heading.trim_end_matches([')', ']']);
+        // A small v by itself names a variable.
+        let inner = Some(heading).filter(|heading| *heading != "v")?.trim_end_matches([')', ']']);
         let last = inner.rsplit(['(', '[', '/', '_', ' ']).next()?;
         let is_bracketed = inner.len() < heading.len() && !last.is_empty();
-        Self::known(last).or_else(|| (is_bracketed && is_unit(last)).then(|| Self::new(last)))
+        let anywhere = || words_of(heading).skip(1).find_map(Self::prefixed);
+        Self::known(last)
+            .or_else(anywhere)
+            .or_else(|| (is_bracketed && is_unit(last)).then(|| Self::new(last)))
     }
 
     pub fn text(&self) -> &str {

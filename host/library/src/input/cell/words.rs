@@ -71,6 +71,11 @@ pub fn mentions_failure(text: &str) -> bool {
     words_of(text).any(|word| is_among(FAILURES, word))
 }
 
+/// Whether the text reads like an instrument's complaint, as `VI_ERROR_TMO: Timeout expired` does.
+pub fn mentions_error(text: &str) -> bool {
+    words_of(text).any(|word| word.len() > 4 && is_among(NO_VALUE, word))
+}
+
 /// Whether the text starts like a failure or an invalid reading. `Fail/Pass` and `error?` are headings.
 pub fn starts_with_trouble(text: &str) -> bool {
     let is_trouble = |word| [FAILURES, NO_VALUE, TROUBLE].iter().any(|list| is_among(list, word));

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::likeness::{Likeness, is_remark};
+use super::likeness::{Likeness, Shape, is_remark};
 use super::{Holds, Wanted, headings};
 use crate::input::{Cause, Column, Excerpt, Row};
 
@@ -44,6 +44,10 @@ pub fn with_names(rows: &[Row], names: &[&str], wanted: &Wanted) -> usize {
     let matches = |row: &Row| names.iter().filter(|name| !positions(row, name).is_empty()).count();
     let matches: Vec<usize> = rows.iter().map(matches).collect();
     let candidates: Vec<usize> = matches.iter().positions(|&count| count == names.len()).collect();
+    let is_named = |row: &Row| Shape::of(&row.text(0)) == Shape::Words;
+    let last_section = &rows[candidates.last().map_or(0, |last| last + 1)..];
+    let are_data_named =
+        2 * last_section.iter().filter(|row| is_named(row)).count() >= last_section.len();
     let heads_data = |(&start, end): (&usize, usize)| {
         let header = &rows[start];
         let value =
@@ -57,7 +61,9 @@ pub fn with_names(rows: &[Row], names: &[&str], wanted: &Wanted) -> usize {
             Some(column) => wanted.could_be_value(&row.text(column)),
             None => row.cells().any(|cell| wanted.is_value(&cell)),
         };
-        rows[start + 1..end].iter().any(has_value).then_some(start)
+        // A setting such as `Channel,CH1` has the name too, and other settings under it.
+        let is_setting = |row: &Row| is_named(row) && !are_data_named;
+        rows[start + 1..end].iter().any(|row| has_value(row) && !is_setting(row)).then_some(start)
     };
     let ends = candidates.iter().copied().skip(1).chain([rows.len()]);
     let likeliest = || {
@@ -92,7 +98,10 @@ pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, C
             let is_prose = row.width() == 1 && row.text(0).contains([' ', '=', ':', ',']);
             let familiar =
                 row.cells().filter(|cell| !is_prose && headings::is_familiar(cell)).count();
-            (!headings::is_units_row(row), row.width(), familiar, is_adjacent(index), !is_prose)
+            let is_units_row = row.width() > 1 && headings::is_units_row(row);
+            let is_wide_enough = row.width() >= like.typical.width();
+            let fits = row.width() == like.typical.width();
+            (!is_units_row, is_wide_enough, is_adjacent(index), familiar, fits, !is_prose)
         })
     };
     let first_setting = first_value.unwrap_or(first_data);

@@ -44,6 +44,7 @@ const CERTAIN_LABELS: &[&str] = &[
 #[rustfmt::skip]
 const POSSIBLE_LABELS: &[&str] = &[
     "total", "totals", "overall", "result", "verdict", "summary", "nominal", "tolerance", "yield",
+    "all", "summe", "mittelwert", "sem", "cv", "rsd", "%rsd", "std. dev", "std. deviation",
     "sum", "count", "n", "mean", "average", "avg", "median", "sd", "std", "variance", "min",
     "minimum", "max", "maximum", "range", "target", "cp", "cpk", "passed", "failed", "passes",
     "failures",
@@ -78,8 +79,12 @@ pub fn is_identifier(heading: &str) -> bool {
     is_serial(heading) || is_lot(heading) || is_among(COUNTERS, &key(heading))
 }
 
+/// `Lot No.`, `wafer_lot` and `WaferLot` are; `Slot` is not.
 pub fn is_lot(heading: &str) -> bool {
-    is_among(LOTS, &key(heading))
+    let has_lot_last = words_of(heading)
+        .last()
+        .is_some_and(|word| word.eq_ignore_ascii_case("lot") || word.ends_with("Lot"));
+    has_lot_last || is_among(LOTS, &key(heading))
 }
 
 /// A batch is a lot in some trades, and a part of one in others.
@@ -116,7 +121,13 @@ pub fn label(cell: &str) -> Option<Label> {
 pub fn stated_lot(row: &Row) -> Option<String> {
     let line = row.cells().collect::<Vec<_>>().join(" ");
     let mut words = line.split([' ', ',', ';', ':', '=', '#']).filter(|word| !word.is_empty());
-    words.next().filter(|word| is_lot(word))?;
+    words.find(|word| is_lot(word))?;
     let name = words.find(|word| !is_among(&["no", "nr", "id", "number"], &key(word)))?;
     name.contains(|c: char| c.is_ascii_digit()).then(|| name.into())
+}
+
+/// The unit with a prefix that a setting such as `Vertical Units,mV` names.
+pub fn stated_unit(row: &Row) -> Option<PhysicalUnit> {
+    let line = row.cells().collect::<Vec<_>>().join(" ");
+    words_of(&line).skip_while(|word| !is_units(word)).find_map(PhysicalUnit::prefixed)
 }

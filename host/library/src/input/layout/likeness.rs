@@ -3,7 +3,9 @@
 use itertools::Itertools;
 
 use super::{Holds, Wanted, headings};
-use crate::input::cell::{PhysicalUnit, is_result_word, mentions_failure, starts_with_trouble};
+use crate::input::cell::{
+    PhysicalUnit, is_result_word, mentions_error, mentions_failure, starts_with_trouble,
+};
 use crate::input::{Row, looks_numeric};
 
 /// The characters besides a space that split cells.
@@ -111,9 +113,14 @@ impl Likeness<'_> {
             true => wanted.is_value(cell) || is_result_word(cell) || starts_with_trouble(cell),
             false => wanted.could_be_value(cell),
         };
-        let has_value = others.clone().any(|cell| is_telling(&cell));
+        // A wider row, such as one of a table of channels, has its numbers elsewhere.
+        let is_other_table =
+            !wanted.has_words() && row.width() > self.typical.width() + 1 && !self.has_value(row);
+        let has_value = !is_other_table && others.clone().any(|cell| is_telling(&cell));
         let is_named_like_data = match (Shape::of(&first), self.name_shape()) {
             (Shape::Figures, _) | (Shape::Code, Some(Shape::Code)) => has_value,
+            // `X0,0` is a setting above rows that are numbered.
+            (Shape::Code, Some(Shape::Figures)) if !wanted.has_words() => false,
             (Shape::Code | Shape::Empty, _) => has_value && is_as_wide,
             (Shape::Words, Some(Shape::Words)) if is_as_wide || wanted.is_log() => {
                 others.any(|cell| wanted.is_value(&cell))
@@ -127,9 +134,19 @@ impl Likeness<'_> {
         let starts_with_value = wanted.could_be_value(&first)
             || wanted.is_log() && is_as_wide && starts_with_trouble(&first);
         is_named_like_data
+            || self.could_be_complaint(row)
             || self.name_shape().is_none() && starts_with_value
             || self.is_numbered_alike(row)
                 && (has_value || is_as_wide && self.has_digits_as_data_do(row))
+    }
+
+    /// Whether a line of a log of one column could be an instrument's answer in place of a reading.
+    fn could_be_complaint(&self, row: &Row) -> bool {
+        let line = row.text(0);
+        let has_error_code = line.split_once(',').is_some_and(|(code, _)| looks_numeric(code));
+        self.wanted.is_log()
+            && self.typical.width() == 1
+            && (has_error_code || mentions_error(&line))
     }
 
     /// Whether the row has digits in each column beside the values where the data have them.
@@ -192,6 +209,7 @@ impl Likeness<'_> {
         let has_numbers = row.cells().any(|cell| looks_numeric(&cell));
         is_wide_enough
             && !is_remark(row)
+            && !self.could_be_complaint(row)
             && !self.looks_like_data(row)
             && (names_results || !has_numbers)
     }
@@ -204,14 +222,15 @@ impl Likeness<'_> {
         let is_description = |&column: &usize| {
             let cell = row.text(column);
             cell.is_empty()
-                || Shape::of(&cell) == Shape::Words && cell.contains([' ', '"', '(', '['])
-                || headings::is_familiar(&cell)
+                || cell.contains(['"', '(', '['])
+                || row.cells().any(|cell| headings::is_familiar(&cell))
                 || PhysicalUnit::known(&cell).is_some()
                 || cell == "-"
         };
         is_rule
             || headings::is_units_row(row) && !self.has_result(row)
-            || !self.looks_like_data(row)
+            || row.width() > 1
+                && !self.looks_like_data(row)
                 && !self.could_be_result(row)
                 && (!self.wanted.is_log() || self.values.iter().all(is_description))
                 && !row.cells().any(|cell| looks_numeric(&cell))

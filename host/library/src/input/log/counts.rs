@@ -3,6 +3,7 @@
 use deciban_station::Entry;
 
 use super::{Criterion, Exposure};
+use crate::input::layout::likeness::Shape;
 use crate::input::{Cause, Result, Table};
 
 /// A live log is doubted once its trials have risen this often, which chance gives 1 time in 720.
@@ -25,6 +26,8 @@ struct Course {
     first_trials: u64,
     /// The failures and trials of the last row.
     last: (u64, u64),
+    /// Those of all rows.
+    sum: (u64, u64),
     rises: u64,
     has_fallen: bool,
 }
@@ -62,6 +65,12 @@ impl Counts {
         };
         let Some(row) = count(0)?.zip(count(1)?) else { return Ok(Entry::Invalid) };
         self.groups.resize(self.groups.len().max(group + 1), Course::default());
+        let is_numbered =
+            || matches!(Shape::of(&table.row().text(0)), Shape::Figures | Shape::Code);
+        let Course { rows, sum, .. } = self.groups[group];
+        if rows > 1 && row == sum && !self.is_cumulative && !self.trusts_rows && !is_numbered() {
+            return Err(table.error(Cause::LooksLikeTotal));
+        }
         let before = self.groups[group].add(row);
         let (failures, trials) = match self.is_cumulative {
             true => (row.0.checked_sub(before.0).zip(row.1.checked_sub(before.1)))
@@ -122,6 +131,7 @@ impl Course {
             self.has_fallen |= row.0 < self.last.0 || row.1 < self.last.1;
         }
         self.rows += 1;
+        self.sum = (self.sum.0.saturating_add(row.0), self.sum.1.saturating_add(row.1));
         std::mem::replace(&mut self.last, row)
     }
 

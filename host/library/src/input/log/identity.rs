@@ -64,11 +64,29 @@ impl Identity {
             return Ok(true);
         };
         let serial = table.row().bytes(column);
+        if serial.is_empty() {
+            let has_serials = self.group(group).serials.count() > 0;
+            return if has_serials {
+                Err(table.error_at(column, Cause::NoSerial))
+            } else {
+                Ok(true)
+            };
+        }
         if self.group(group).serials.number(serial).1 || is_not_available(&table.row().text(column))
         {
             return Ok(true);
         }
         Err(table.error_at(column, Cause::SerialRepeats(Excerpt::of(&table.row().text(column)))))
+    }
+
+    /// The one lot that the rows so far are of, if the log names it.
+    pub fn lot(&self, table: &Table) -> Option<&str> {
+        self.groups.first().filter(|_| !self.is_pooled(table))?.lot.as_deref()
+    }
+
+    /// Filtering on the column of lots says which of them belong together.
+    fn is_pooled(&self, table: &Table) -> bool {
+        self.lot_column.is_some_and(|column| table.layout.labels.contains(&column))
     }
 
     pub fn serial_column(&self) -> Option<usize> {
@@ -115,10 +133,8 @@ impl Identity {
             self.other_lot.get_or_insert_with(|| lot.into());
             return Ok(false);
         }
-        // Filtering on the column of lots says which of them belong together.
-        let is_pooled = self.lot_column.is_some_and(|column| table.layout.labels.contains(&column));
         match known {
-            Some(_) if is_pooled => {}
+            Some(_) if self.is_pooled(table) => {}
             Some(first) => {
                 return Err(error(Cause::SeveralLots {
                     first: Excerpt::of(first),

@@ -116,6 +116,11 @@ impl Log {
         Some(String::from_utf8_lossy(self.groups.as_ref()?.get(group)).into())
     }
 
+    /// The one lot that the rows so far are of, if the log names it.
+    pub fn lot(&self) -> Option<&str> {
+        self.identity.lot(&self.table)
+    }
+
     pub fn table(&self) -> &Table {
         &self.table
     }

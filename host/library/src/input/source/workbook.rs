@@ -3,9 +3,10 @@
 use std::io::{Cursor, Read};
 use std::rc::Rc;
 
-use calamine::{Data, Reader, Sheets, open_workbook_auto_from_rs};
+use calamine::{Data, DataType, Reader, Sheets, open_workbook_auto_from_rs};
 
 use crate::input::{Cause, Excerpt, Row};
+use crate::notation;
 
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -78,28 +79,40 @@ fn filled_cells(
     name: &str,
 ) -> Result<Vec<Cell>, calamine::Error> {
     let mut cells = Vec::new();
-    let mut keep = |place, value: &Data| {
-        cells.extend((*value != Data::Empty).then(|| (place, text_of(value).into())))
+    let mut keep = |place, value: &Data, is_percent| {
+        cells.extend((*value != Data::Empty).then(|| (place, text_of(value, is_percent).into())))
     };
     if let Sheets::Xlsx(workbook) = workbook {
         // As a stream, because one far cell would make a whole range take all memory.
         let mut reader = workbook.worksheet_cells_reader(name)?;
-        while let Some(cell) = reader.next_cell()? {
-            keep(cell.get_position(), &cell.get_value().clone().into());
+        while let Some((cell, style)) = reader.next_cell_with_style_id()? {
+            let format = reader.styles().get(style).and_then(|style| style.number_format.as_ref());
+            let is_percent = format.is_some_and(|format| shows_percent(&format.format_code));
+            keep(cell.get_position(), &cell.get_value().clone().into(), is_percent);
         }
     } else {
         let range = workbook.worksheet_range(name)?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            keep((top + row as u32, left + column as u32), value);
+            keep((top + row as u32, left + column as u32), value, false);
         }
     }
     cells.sort_by_key(|cell: &Cell| cell.0);
     Ok(cells)
 }
 
-/// A date must not pass for the number that it is stored as.
-fn text_of(value: &Data) -> String {
+/// A sign in quotes or after a backslash is only text, and leaves the number as it is.
+fn shows_percent(format: &str) -> bool {
+    format.replace("\\%", "").split('"').step_by(2).any(|part| part.contains('%'))
+}
+
+/// A date or a percentage must not pass for the number that it is stored as.
+fn text_of(value: &Data, is_percent: bool) -> String {
+    if let Some(percent) =
+        is_percent.then(|| notation::scaled(&value.as_f64()?.to_string(), 2)).flatten()
+    {
+        return format!("{percent}%");
+    }
     let Data::DateTime(time) = value else { return value.to_string() };
     let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
     format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{Table, Widths};
-use crate::input::cell::mentions_failure;
+use crate::input::cell::{PhysicalUnit, mentions_failure};
 use crate::input::layout::header::positions;
 use crate::input::layout::headings;
 use crate::input::layout::likeness::{SEPARATORS, Shape, has_digit, is_remark};
@@ -21,6 +21,8 @@ pub struct Surroundings {
     /// The first cell of the last row of data that had a closer look.
     pub last_name: Vec<u8>,
     pub lot: Option<String>,
+    /// The units that settings have named.
+    pub units: Vec<PhysicalUnit>,
     pub has_had_data: bool,
     /// A line that is no row. It is a title if a header follows, and a footer if nothing does.
     stray: Option<(u64, Excerpt)>,
@@ -39,6 +41,7 @@ impl Table {
         if matches!(kind, Aside::Title | Aside::Settings | Aside::Remark) {
             self.surroundings.lot =
                 headings::stated_lot(&self.row).or(self.surroundings.lot.take());
+            self.surroundings.units.extend(headings::stated_unit(&self.row));
         }
         if kind != Aside::Empty {
             self.surroundings.follows_summary = kind == Aside::Summary;
@@ -104,15 +107,23 @@ impl Table {
             return Err(Cause::CouldBeResult(text).at(&self.name, line));
         }
         let (row, like) = (&self.row, self.layout.likeness(&self.wanted));
-        // A limit under a label that is not known would count as a unit that passes.
-        let is_numbered = matches!(like.name_shape(), Some(Shape::Figures | Shape::Code));
+        // With another separator, a failure would pass for a row whose result is missing.
+        let is_lone = row.width() == 1 && like.typical.width() > 1 && !like.has_value(row);
+        if is_lone && self.wanted.is_log() && row.text(0).contains(SEPARATORS) {
+            return Err(self.error(Cause::CouldBeResult(row.excerpt())));
+        }
+        // A limit or a statistic under a label that is not known would count as data.
+        let is_numbered = matches!(
+            (&self.wanted.holds, like.name_shape()),
+            (Holds::Measurements | Holds::Counts, Some(Shape::Figures | Shape::Code))
+                | (Holds::Numbers | Holds::Groups, Some(Shape::Figures))
+        );
         let is_odd_one =
             is_numbered && Shape::of(&row.text(0)) == Shape::Words && !has_digit(row.bytes(0));
         let is_named_by_row =
             self.header().is_none_or(|header| headings::is_identifier(&header.text(0)));
-        let is_measured = matches!(self.wanted.holds, Holds::Measurements | Holds::Counts);
-        if is_measured
-            && is_odd_one
+        if is_odd_one
+            && !self.layout.labels.contains(&0)
             && is_named_by_row
             && !self.counts_every_line
             && like.has_value(row)
@@ -179,6 +190,7 @@ impl Table {
             section: self.surroundings.section + 1,
             heading: heading.into(),
             lot: self.surroundings.lot.take(),
+            units: std::mem::take(&mut self.surroundings.units),
             names: std::mem::take(&mut self.surroundings.names),
             ..Surroundings::default()
         };

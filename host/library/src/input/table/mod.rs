@@ -147,6 +147,11 @@ impl Table {
         rows.find_map(|row| PhysicalUnit::in_heading(&row.text(column)))
     }
 
+    /// The last unit that a setting has named and that converts into `target`.
+    pub(super) fn stated_unit(&self, target: &PhysicalUnit) -> Option<PhysicalUnit> {
+        self.surroundings.units.iter().rfind(|unit| unit.exponent_to(target).is_some()).cloned()
+    }
+
     /// The lot that the last title or setting has named, if any.
     #[inline]
     pub(super) fn stated_lot(&self) -> Option<&str> {

@@ -29,7 +29,7 @@ impl Table {
         let like = self.layout.likeness(&self.wanted);
         let is_data_next = next_label.is_none() && next.is_some_and(|row| like.has_value(&row));
         let is_among_summaries = self.surroundings.follows_summary || next_label.is_some();
-        let is_usual_name = are_rows_named && ["max", "min", "std"].contains(&&*label);
+        let is_usual_name = are_rows_named && ["max", "min", "std", "sd", "all"].contains(&&*label);
         if are_rows_named && next_label.as_ref() == Some(&label)
             || is_usual_name && is_data_next && !is_among_summaries
         {

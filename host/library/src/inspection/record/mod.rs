@@ -53,6 +53,8 @@ pub enum Event {
     SkipTo(Progress),
     /// Nothing yet: the host was waiting for the next unit.
     Wait,
+    /// The first unit of a live input, against which that of a later input is held.
+    First(FirstUnit),
     /// The board's run that the record belongs to.
     Board(Run),
     Log(Box<LogFindings>),
@@ -60,6 +62,15 @@ pub enum Event {
     Refused(String),
     Resumed,
     End(Run),
+}
+
+/// What the log says about a unit besides its result.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FirstUnit {
+    pub serial: Option<String>,
+    pub lot: Option<String>,
+    /// That of its measurement.
+    pub unit: Option<String>,
 }
 
 impl Event {
