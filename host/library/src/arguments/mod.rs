@@ -121,6 +121,7 @@ macro_rules! request {
     }) => {
         $(#[$meta])*
         #[derive(Clone, Default)]
+        #[allow(rustdoc::broken_intra_doc_links)] // Help has brackets of its own.
         pub struct $name {
             $($(#[doc = $help])* pub $field: $type,)*
         }

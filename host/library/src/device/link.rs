@@ -26,7 +26,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 const BUSY_PATIENCE: Duration = Duration::from_secs(600);
 const BUSY_PAUSE: Duration = Duration::from_millis(10);
 
-/// A byte stream whose reads time out after about [`RETRY_AFTER`].
+/// A byte stream whose reads time out after about a quarter of a second.
 pub trait Port: Read + Write + Send {}
 
 impl<T: Read + Write + Send> Port for T {}
