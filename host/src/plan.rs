@@ -15,6 +15,7 @@ Only a plan with stated risks accepts or rejects a lot. Any other reports eviden
 
 Examples:
   deciban plan --aql 1% --rql 5% --alpha 5% --beta 10% --output plan.toml
+  deciban plan --aql 1% --rql 5% --distribution normal --within 73.95,74.05 --sigma 0.01
   deciban plan --aql 1% --rql 5% --lot-size 500
   deciban plan --mtbf 2000,1000 --alpha 10% --beta 10%
   deciban plan --aql 1% --rql 5% --false-alarm-every 10000

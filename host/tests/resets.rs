@@ -13,6 +13,7 @@ use std::time::Duration;
 use common::{Folder, MICROBIT, MPS2, ONE_IN_FIVE, checkout, uniform};
 use deciban::sequential::{Outcome, Verdict};
 use deciban_host::device::{Feeder, Link, NewRun, Qemu};
+use deciban_host::inspection::Inspection;
 use deciban_host::plan_file::PlanFile;
 use deciban_station::wire::Records;
 use deciban_station::{Entry, Run, Source};
@@ -21,6 +22,8 @@ const STORE: Range<usize> = 0x18000..0x40000;
 
 /// The RAM above the first 1.5 KiB, beyond which QEMU would refuse to load the image's statics.
 const STACK: Range<usize> = 0x2000_0600..0x2000_4000;
+
+const ON_MEASUREMENTS: &str = "--aql 1% --rql 5% --distribution normal --within 0,inf";
 
 fn start(link: &mut Link, plan: &str, source: Source) -> Run {
     let file = PlanFile::load(&Folder::with_plan(plan).path("plan.toml")).unwrap();
@@ -114,6 +117,32 @@ fn resets_change_nothing_on_the_mps2() {
 }
 
 #[test]
+fn resets_and_cuts_lose_no_measurement() {
+    let board = Qemu::boot(&MICROBIT).unwrap();
+    let line =
+        Line(Arc::new(Mutex::new(Victim { uart: board.uart().unwrap(), board, blow: None })));
+    let (mut link, mut random) = (Link::over(line.clone()).unwrap(), uniform(4));
+    let mut feeder = Feeder::new(&start(&mut link, ON_MEASUREMENTS, Source::Host), 0);
+    let file = PlanFile::load(&Folder::with_plan(ON_MEASUREMENTS).path("plan.toml")).unwrap();
+    let mut on_host = Inspection::new(file, Default::default()).unwrap();
+    let reset: Blow = |board| board.monitor.reset().unwrap();
+    let mut blows = [reset; 12].into_iter().chain([cut as Blow; 12]);
+    while !on_host.has_ended() {
+        // These lie between a good lot and a bad one, so that the run is long.
+        for sign in [1.0, -1.0] {
+            let entry = Entry::Value(2.1 + sign * (0.8 + 0.4 * random()));
+            feeder.push(&mut link, entry).unwrap();
+            on_host.take(entry, Default::default).unwrap();
+        }
+        let delay = Duration::from_secs_f64(0.003 * random());
+        line.0.lock().unwrap().blow = blows.next().map(|blow| (blow, delay));
+        feeder.flush(&mut link).unwrap();
+        assert_eq!(link.status().unwrap().run.unwrap().progress, on_host.progress());
+    }
+    assert!(blows.next().is_none());
+}
+
+#[test]
 fn a_run_on_the_pins_keeps_its_failures_and_its_verdict() {
     let mut board = Qemu::boot(&MICROBIT).unwrap();
     start(&mut board.link().unwrap(), ONE_IN_FIVE, Source::Sensor);
@@ -164,6 +193,10 @@ fn the_microbit_needs_at_most_8_kib_of_ram() {
     let mut board =
         boot_with(&folder.write("paint", vec![PAINT; STACK.len()]).path("paint"), STACK.start);
     let mut link = board.link().unwrap();
+    let mut feeder = Feeder::new(&start(&mut link, ON_MEASUREMENTS, Source::Host), 0);
+    [0.3, 0.4].into_iter().for_each(|value| feeder.push(&mut link, Entry::Value(value)).unwrap());
+    feeder.finish(&mut link).unwrap();
+    assert!(link.weigh().unwrap().0.is_some());
     for plan in [ONE_IN_FIVE, "--h0 'beta(2,8) in [0.1,0.2]' --h1 cauchy(0.3,0.1) --max-n 30"] {
         let mut feeder = Feeder::new(&start(&mut link, plan, Source::Host), 0);
         feeder.push(&mut link, Entry::Single(Outcome::Fail)).unwrap();

@@ -5,6 +5,7 @@
 use core::hint::black_box as any;
 
 use deciban::quadrature::{Peak, integrate};
+use deciban::sequential::measurement::{Cutoffs, MeasurementMonitor};
 use deciban::sequential::{
     Chart, ChartedPlan, FiniteLot, LineMonitor, LinePlan, Monitor, Outcome, SequentialTest, Verdict,
 };
@@ -39,8 +40,8 @@ pub fn any_test(data: Result<impl Likelihood, Error>) -> Result<Evidence, Error>
     bayes_factor(&data?, &any(POINT), &any(POINT))
 }
 
-pub fn whole_kernel() -> [Result<(), Error>; 5] {
-    [special_functions(), binomial(), measurements(), models(), sequential()]
+pub fn whole_kernel() -> [Result<(), Error>; 6] {
+    [special_functions(), binomial(), measurements(), models(), sequential(), measured()]
 }
 
 fn special_functions() -> Result<(), Error> {
@@ -85,6 +86,13 @@ fn analyse(data: &dyn Classical) -> Result<(), Error> {
     any((evidence.bf10(), evidence.p_h1(x())?, evidence.favours(), evidence.strength().label()));
     let posterior = Posterior::new(data, &any(POINT))?;
     any((posterior.quantile(x())?, posterior.summary(x())?, posterior.ln_density(x())?));
+    Ok(())
+}
+
+fn measured() -> Result<(), Error> {
+    let Some(plan) = any(None) else { return Ok(()) };
+    let mut monitor = any(MeasurementMonitor::new(plan, any::<&[Cutoffs]>(&[]))?);
+    any((monitor.observe(x())?, monitor.doubt(), monitor.evidence(), monitor.speaks_against(x())));
     Ok(())
 }
 

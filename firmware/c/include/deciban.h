@@ -55,6 +55,42 @@ typedef struct {
   int64_t threshold;
 } DecibanLinePlan;
 
+// A test on measurements under way. Its fields are private.
+//
+// Start it, or zero it, before any other call. Zeroed, its verdict is `DECIBAN_FAULT`.
+typedef struct {
+  uint64_t state[18];
+  uint32_t mark;
+} DecibanMeasurementMonitor;
+
+// The decisions at one n, in 4096ths of a standard deviation.
+typedef struct {
+  int32_t reject_below;
+  int32_t accept_from;
+  int32_t least_spread;
+  int32_t most_spread;
+} DecibanCutoffs;
+
+// An array of the cutoffs for n = 1, 2 and so on.
+typedef struct {
+  const DecibanCutoffs *first;
+  size_t count;
+} DecibanCutoffTable;
+
+// A plan on measurements. `deciban plan --distribution normal --c` writes one.
+typedef struct {
+  // `-DBL_MAX` if there is no lower limit.
+  double lower;
+  // `DBL_MAX` if there is no upper limit.
+  double upper;
+  // 0 if the standard deviation is not known.
+  double sigma;
+  double good;
+  double bad;
+  uint16_t centring;
+  DecibanCutoffTable table;
+} DecibanMeasurementPlan;
+
 // A test under way. Its fields are private.
 //
 // Start it, or zero it, before any other call. Zeroed, its verdict is `DECIBAN_FAULT`.
@@ -167,6 +203,19 @@ DecibanStatus deciban_binomial(uint64_t successes,
 // Counts one result, unless the alarm stands. Returns `DECIBAN_CONTINUE` or `DECIBAN_ALARM`, or
 // `DECIBAN_FAULT` for an unsound plan or state.
 DecibanVerdict deciban_watch(DecibanLine *line, const DecibanLinePlan *plan, bool failed);
+
+// Starts a test with no measurements, whatever the monitor held before.
+//
+// # Safety
+//
+// The plan's table must stay in place and unchanged while the monitor is used.
+DecibanStatus deciban_start_measuring(DecibanMeasurementMonitor *monitor,
+                                      const DecibanMeasurementPlan *plan);
+
+// Counts one measurement and returns the verdict. The first verdict is final.
+//
+// A value that is no number, or is 1e37 or more in size, ends the test with `DECIBAN_FAULT`.
+DecibanVerdict deciban_measure(DecibanMeasurementMonitor *monitor, double value);
 
 // Starts a test with no results, whatever the monitor held before.
 //

@@ -8,11 +8,13 @@
 mod binomial;
 mod chart;
 mod line;
+mod measurement;
 mod monitor;
 
 pub use binomial::*;
 pub use chart::*;
 pub use line::*;
+pub use measurement::*;
 pub use monitor::*;
 
 /// `DECIBAN_OK`, or why a call was refused.

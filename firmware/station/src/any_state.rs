@@ -2,6 +2,7 @@
 
 use core::fmt;
 
+use deciban::sequential::measurement::Sums;
 use deciban::sequential::{Counts, LineState};
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -22,6 +23,8 @@ pub enum AnyState {
     /// That of a test on failures in an exposure. Its passes are ticks.
     #[allow(missing_docs)]
     Exposure { counts: Counts, ticks_per_unit: u64 },
+    /// That of a test on measurements.
+    Measured(Sums),
 }
 
 /// Says that a variant's number and fields follow.
@@ -45,6 +48,7 @@ impl AnyState {
         match self {
             Self::PassFail(counts) | Self::Exposure { counts, .. } => counts,
             Self::Line(state) => state.counts,
+            Self::Measured(sums) => sums.counts(),
         }
     }
 

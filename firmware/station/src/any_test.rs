@@ -1,6 +1,9 @@
 //! The kinds of test that a station can run. The rest of the station does not tell them apart, and
 //! the host counts through this same type.
 
+use deciban::sequential::measurement::{
+    CutoffTable, Cutoffs, MeasurementMonitor, MeasurementPlan, Sums,
+};
 use deciban::sequential::{
     Counts, Edges, FiniteLot, LineMonitor, LineState, Monitor, Outcome, Plan, Results, Rule,
     SequentialTest, Verdict,
@@ -14,16 +17,19 @@ use crate::{AnyState, Entry};
 
 const WRONG_KIND: Error = Error::Invalid { what: "the state", must_be: "of this kind of test" };
 
-/// A test of any kind. The rule `R` has its chart in flash on a board, and in memory on the host.
+/// A test of any kind. The chart of the rule `R`, or the table `T`, is in flash on a board, and in
+/// memory on the host.
 ///
 /// `limits` say what passes, if the board's sensor measures.
 #[derive(Clone)]
 #[allow(missing_docs, clippy::large_enum_variant)] // There is no heap, and only ever one test.
-pub enum AnyTest<R> {
+pub enum AnyTest<R, T = &'static [Cutoffs]> {
     /// A chart of (n, failures) decides.
     PassFail { monitor: Monitor<R>, sampling: Sampling, limits: Option<Interval> },
     /// A line is watched for a rise in its failure rate.
     Line { monitor: LineMonitor, limits: Option<Interval> },
+    /// The values of measurements decide. The plan has its own limits.
+    Measured(MeasurementMonitor<T>),
 }
 
 /// What the n of a chart counts.
@@ -38,13 +44,15 @@ pub enum Sampling {
     Exposure { ticks_per_unit: u64 },
 }
 
-impl<E: Edges> AnyTest<StoredPlan<E>> {
+impl<E: Edges, T: CutoffTable> AnyTest<StoredPlan<E>, T> {
     /// Refuses a sensor whose readings this test cannot use.
     pub(crate) fn check_sensor(&self, sensor: Kind) -> Result<(), Refusal> {
         match (self, sensor, self.limits()) {
             (Self::PassFail { sampling: Sampling::Exposure { .. }, .. }, ..) => {
                 Err(Refusal::NeedsExposure)
             }
+            (Self::Measured(_), Kind::Measuring, _) => Ok(()),
+            (Self::Measured(_), Kind::Judging, _) => Err(Refusal::NeedsMeasurements),
             (_, Kind::Measuring, None) => Err(Refusal::NeedsLimits),
             (_, Kind::Judging, Some(_)) => Err(Refusal::CannotMeasure),
             _ => Ok(()),
@@ -56,6 +64,11 @@ impl<E: Edges> AnyTest<StoredPlan<E>> {
     /// A unit that `was_waiting` at a reset or a start may have been counted already, or belong to
     /// the last lot. So it counts only if it cannot hasten `accept`.
     pub(crate) fn entry(&self, reading: Reading, was_waiting: bool) -> Option<Entry> {
+        if let Self::Measured(monitor) = self {
+            let Reading::Measurement(value) = reading else { return Some(Entry::Invalid) };
+            return (!was_waiting || monitor.speaks_against(value))
+                .then(|| Entry::from_value(value));
+        }
         let entry = match (reading, self.limits()) {
             (Reading::Result(outcome), _) => Entry::Single(outcome),
             (Reading::Measurement(value), Some(limits)) => Entry::from_measurement(value, limits),
@@ -65,10 +78,11 @@ impl<E: Edges> AnyTest<StoredPlan<E>> {
         (!was_waiting || entry != Entry::Single(Outcome::Pass)).then_some(entry)
     }
 
-    /// The specification limits of a measurement.
+    /// The limits that turn a measurement into a pass or a failure.
     pub(crate) fn limits(&self) -> Option<Interval> {
         match *self {
             Self::PassFail { limits, .. } | Self::Line { limits, .. } => limits,
+            Self::Measured(_) => None,
         }
     }
 
@@ -82,6 +96,9 @@ impl<E: Edges> AnyTest<StoredPlan<E>> {
                 Question::PassFail(*monitor.rule().plan(), state.counts())
             }
             (Self::Line { .. }, AnyState::Line(state)) => Question::Line(state),
+            (Self::Measured(monitor), AnyState::Measured(sums)) => {
+                Question::Measured(*monitor.plan(), sums)
+            }
             _ => Question::Unanswerable,
         }
     }
@@ -125,6 +142,7 @@ pub(crate) enum Question {
     PassFail(Plan, Counts),
     Lot(FiniteLot, Counts),
     Line(LineState),
+    Measured(MeasurementPlan, Sums),
     /// The state is that of another kind of test.
     Unanswerable,
 }
@@ -135,12 +153,13 @@ impl Question {
             Self::PassFail(plan, counts) => plan.evidence(*counts).ok(),
             Self::Lot(lot, counts) => lot.evidence(*counts).ok(),
             Self::Line(state) => state.evidence().ok(),
+            Self::Measured(plan, sums) => plan.evidence_of(sums),
             Self::Unanswerable => None,
         }
     }
 }
 
-impl<R: Rule> SequentialTest for AnyTest<R> {
+impl<R: Rule, T: CutoffTable> SequentialTest for AnyTest<R, T> {
     type Observation = Entry;
     type State = AnyState;
 
@@ -153,6 +172,7 @@ impl<R: Rule> SequentialTest for AnyTest<R> {
             ) => monitor.expose(passes, failures),
             (Self::PassFail { monitor, .. }, _) => monitor.take(Results::try_from(entry)?),
             (Self::Line { monitor, .. }, _) => monitor.take(Results::try_from(entry)?),
+            (Self::Measured(monitor), _) => measure(monitor, entry),
         }
     }
 
@@ -164,6 +184,7 @@ impl<R: Rule> SequentialTest for AnyTest<R> {
             } => AnyState::Exposure { counts: monitor.state(), ticks_per_unit },
             Self::PassFail { ref monitor, .. } => AnyState::PassFail(monitor.state()),
             Self::Line { ref monitor, .. } => AnyState::Line(monitor.state()),
+            Self::Measured(ref monitor) => AnyState::Measured(monitor.state()),
         }
     }
 
@@ -171,6 +192,7 @@ impl<R: Rule> SequentialTest for AnyTest<R> {
         match self {
             Self::PassFail { monitor, .. } => monitor.verdict(),
             Self::Line { monitor, .. } => monitor.verdict(),
+            Self::Measured(monitor) => monitor.verdict(),
         }
     }
 
@@ -181,6 +203,7 @@ impl<R: Rule> SequentialTest for AnyTest<R> {
                 AnyState::PassFail(saved) | AnyState::Exposure { counts: saved, .. },
             ) => monitor.must_save(saved),
             (Self::Line { monitor, .. }, AnyState::Line(saved)) => monitor.must_save(saved),
+            (Self::Measured(monitor), AnyState::Measured(saved)) => monitor.must_save(saved),
             _ => true,
         }
     }
@@ -196,7 +219,17 @@ impl<R: Rule> SequentialTest for AnyTest<R> {
                 AnyState::PassFail(state) | AnyState::Exposure { counts: state, .. },
             ) => monitor.restore(state, verdict),
             (Self::Line { monitor, .. }, AnyState::Line(state)) => monitor.restore(state, verdict),
+            (Self::Measured(monitor), AnyState::Measured(state)) => monitor.restore(state, verdict),
             _ => Err(WRONG_KIND),
         }
     }
+}
+
+#[inline(never)] // Keeps the loop over passes short.
+fn measure(
+    monitor: &mut MeasurementMonitor<impl CutoffTable>,
+    entry: Entry,
+) -> Result<Option<Verdict>, Error> {
+    monitor
+        .take(entry.value().ok_or(Error::Invalid { what: "an entry", must_be: "a measurement" })?)
 }

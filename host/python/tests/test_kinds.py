@@ -20,6 +20,17 @@ def test_a_finite_lot(assert_same: Any) -> None:
     assert_same(run, "replay a.jsonl")
 
 
+def test_measurements(assert_same: Any) -> None:
+    plan = deciban.plan(aql=0.01, rql=0.05, distribution="normal", within=(3.2, 3.4), sigma=0.01)
+    assert_same(plan, "plan --aql 1% --rql 5% --distribution normal --within 3.2,3.4 --sigma 0.01")
+    values = [3.31, 3.29, 3.305, 3.315, 3.297]
+    with plan.start(record="a.jsonl") as run:
+        assert [run.observe(value=value) for value in values] == [None] * 4 + ["accept"]
+    assert (run.mean, run.sd) == pytest.approx((np.mean(values), np.std(values, ddof=1)))
+    assert_same(run, "replay a.jsonl")
+    assert deciban.run(plan, values).verdict == "accept"
+
+
 def test_events(assert_same: Any) -> None:
     plan = deciban.plan(mtbf=(2000, 1000), alpha=0.1, beta=0.1)
     assert_same(plan, "plan --mtbf 2000,1000 --alpha 10% --beta 10%")

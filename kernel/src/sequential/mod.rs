@@ -29,6 +29,7 @@ mod corridor;
 mod events;
 mod line;
 mod lot;
+pub mod measurement;
 mod monitor;
 mod plan;
 mod rule;

@@ -4,8 +4,8 @@ use deciban::sequential::Verdict;
 use embedded_storage::nor_flash::NorFlash;
 
 use super::Station;
-use crate::wire::{Answer, Command, Records, Refusal, Start, Stop, unpack};
-use crate::{AnyState, Ending, Entry, Indicator, Run, Source};
+use crate::wire::{Answer, Command, Records, Refusal, Start, Stop, unpack, unpack_values};
+use crate::{AnyState, Ending, Entry, Indicator, Lot, Run, Source};
 
 impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
     /// Carries out one command from the host.
@@ -34,6 +34,9 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
                 let batch = Entry::Batch { passes, failures };
                 self.take_from_host(run, position, &mut [batch].into_iter())?;
             }
+            Command::Values { run, position, packed } => {
+                self.take_from_host(run, position, &mut unpack_values(packed))?;
+            }
             Command::Stop { run, position, why } => self.stop(run, position, why)?,
         }
         Ok(Answer::Done)
@@ -60,10 +63,11 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         }
         // The last verdict must not be taken for that of the next lot, even if this start is refused.
         self.indicator.show(None);
-        // The last attempt has the highest number. What is left of a damaged run may have none.
-        let earlier = self.run.clone().into_iter().chain(self.history.runs_on(lot));
-        let attempts =
-            earlier.filter(|run| run.lot == *lot).map(|run| run.attempt).find(|&n| n > 0);
+        // Opening a plan takes as much stack as a Bayes factor, and the two must not add up.
+        if self.deferred.is_under_way {
+            return Err(Refusal::Busy);
+        }
+        let attempts = self.attempts_on(lot);
         if attempts.is_some() && !retest {
             return Err(Refusal::TestedBefore);
         }
@@ -87,6 +91,13 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
             progress,
         });
         self.save().then_some(()).ok_or(Refusal::FlashFailed)
+    }
+
+    /// The last attempt has the highest number. What is left of a damaged run may have none.
+    #[inline(never)] // Its copies of runs must be off the stack before the plan is opened.
+    fn attempts_on(&self, lot: &Lot) -> Option<u32> {
+        let earlier = self.run.clone().into_iter().chain(self.history.runs_on(lot));
+        earlier.filter(|run| run.lot == *lot).map(|run| run.attempt).find(|&n| n > 0)
     }
 
     /// Copies the last run to the history, unless a start that lost power already has.

@@ -12,7 +12,7 @@ pub use weighing::{Weighed, Weighing};
 
 use crate::log::info;
 use crate::sensor::{Kind, Reading, Sensor, Settings};
-use crate::store::{Found, Image, Ring, Store, StoredTest};
+use crate::store::{Found, Header, Image, Ring, Store, StoredTest};
 use crate::wire::{Refusal, Status};
 use crate::{AnyState, Ending, Entry, Indicator, Micros, Progress, Run, Source, Tally};
 
@@ -149,7 +149,13 @@ impl<'a, F: NorFlash, I: Indicator> Station<'a, F, I> {
     #[inline(never)]
     fn open_plan(&mut self, image: u32, source: Source) -> Result<u32, Refusal> {
         let lack = || if self.store.is_checking() { Refusal::Busy } else { Refusal::NoSuchImage };
-        let Image { hash, tally } = self.store.open_image(image).ok_or_else(lack)?;
+        let header = self.store.read_header(image);
+        self.install(header.as_ref().ok_or_else(lack)?, source)
+    }
+
+    #[inline(never)] // Keeps a copy of each kind of test off the stack while the header is read.
+    fn install(&mut self, header: &Header, source: Source) -> Result<u32, Refusal> {
+        let Image { hash, tally } = self.store.open_image(header).ok_or(Refusal::NoSuchImage)?;
         if source == Source::Sensor {
             let mut settings = self.store.settings().ok_or(Refusal::BadPlan)?;
             tally.test().check_sensor(settings.kind_on(self.sensor)?)?;

@@ -39,6 +39,8 @@ impl Weighing {
 pub(super) struct Deferred {
     is_on: bool,
     is_wanted: Cell<bool>,
+    /// Whether a [`Weighing`] is out, and so has its part of the stack.
+    pub is_under_way: bool,
     /// The state that the next entry leads to, if its decision is waiting for the Bayes factor.
     ahead: Option<AnyState>,
     last: Option<Weighed>,
@@ -61,6 +63,7 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         let (is_wanted, ahead) = (self.deferred.is_wanted.take(), self.deferred.ahead.take());
         let (run, tally) = self.run.as_ref().zip(self.tally.as_ref()).filter(|_| is_wanted)?;
         let state = ahead.unwrap_or(run.progress.counts);
+        self.deferred.is_under_way = true;
         Some(Weighing { image: run.image, state, question: tally.test().question(state) })
     }
 
@@ -69,6 +72,7 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
         // Whoever has asked meanwhile asks again, if this is not the answer.
         (self.deferred.last, self.deferred.ahead) = (Some(weighed), None);
         self.deferred.is_wanted.set(false);
+        self.deferred.is_under_way = false;
     }
 
     /// The Bayes factor now, or [`Refusal::Busy`] until it has been worked out.

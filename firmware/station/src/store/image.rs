@@ -1,6 +1,7 @@
 //! A plan and its chart as they lie in flash, where the monitor reads them in place.
 
 use deciban::Interval;
+use deciban::sequential::measurement::{CutoffTable, MeasurementMonitor, MeasurementPlan};
 use deciban::sequential::{
     Chart, ChartedPlan, Edge, Edges, FiniteLot, LineMonitor, LinePlan, Monitor, Plan,
 };
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Store;
 use super::area::{Area, ERASED};
+use super::cutoffs::{self, ROW_BYTES, StoredCutoffs};
 use crate::sensor::Settings;
 use crate::stored_plan::StoredPlan;
 use crate::{AnyTest, CRC, Sampling, Tally};
@@ -17,7 +19,7 @@ use crate::{AnyTest, CRC, Sampling, Tally};
 pub const BLOCK: usize = 128;
 
 /// Postcard takes at most 220 bytes for the header and 29 for an edge. Zeros fill the rest.
-const HEADER_BYTES: usize = 256;
+pub(super) const HEADER_BYTES: usize = 256;
 const EDGE_BYTES: usize = 32;
 
 /// The header's last 32 bytes hold the sensor's settings, whatever the kind of test.
@@ -42,7 +44,7 @@ pub struct Setup {
 /// The number of the variant is the image's format. A new kind of test is a new last variant.
 #[derive(Serialize, Deserialize)]
 #[allow(clippy::large_enum_variant)] // There is no heap, and only ever one header.
-enum Header {
+pub(crate) enum Header {
     /// An emulator's flash starts as zeros.
     Blank,
     PassFail(Charted),
@@ -55,11 +57,18 @@ enum Header {
         max_invalid: u64,
         limits: Option<Interval>,
     },
+    /// The rows of its table follow.
+    Measured {
+        hash: u32,
+        plan: MeasurementPlan,
+        max_invalid: u64,
+        rows: u16,
+    },
 }
 
 /// The header of a test that a chart decides. The edges follow it.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Charted {
+pub(crate) struct Charted {
     setup: Setup,
     unit: i64,
     rows: u64,
@@ -75,7 +84,7 @@ pub struct Image<'a, F> {
 }
 
 /// A test whose plan lies in flash.
-pub type StoredTest<'a, F> = AnyTest<StoredPlan<StoredEdges<'a, F>>>;
+pub type StoredTest<'a, F> = AnyTest<StoredPlan<StoredEdges<'a, F>>, StoredCutoffs<'a, F>>;
 
 /// The edges of the image in flash.
 pub struct StoredEdges<'a, F> {
@@ -99,7 +108,7 @@ impl<F: NorFlash> Edges for StoredEdges<'_, F> {
 ///
 /// `hash` is that of the plan file. `None` if the chart has more edges than an image can count.
 pub fn encode_image(
-    test: &AnyTest<ChartedPlan<impl AsRef<[Edge]>>>,
+    test: &AnyTest<ChartedPlan<impl AsRef<[Edge]>>, impl CutoffTable>,
     hash: u32,
     max_invalid: u64,
     mut output: impl FnMut(&[u8]),
@@ -119,6 +128,10 @@ pub fn encode_image(
         AnyTest::Line { ref monitor, limits } => {
             (Header::Line { hash, plan: *monitor.plan(), max_invalid, limits }, &[][..])
         }
+        AnyTest::Measured(ref monitor) => {
+            let (plan, rows) = (*monitor.plan(), monitor.table().max_n().try_into().ok()?);
+            (Header::Measured { hash, plan, max_invalid, rows }, &[][..])
+        }
     };
     let mut digest = CRC.digest();
     let mut emit = |bytes: &[u8]| {
@@ -128,6 +141,9 @@ pub fn encode_image(
     emit(&padded::<HEADER_BYTES>(&header)?);
     for edge in edges {
         emit(&padded::<EDGE_BYTES>(edge)?);
+    }
+    if let AnyTest::Measured(monitor) = test {
+        cutoffs::encode(monitor.table(), emit);
     }
     Some(digest.finalize())
 }
@@ -172,14 +188,19 @@ impl<F: NorFlash> Store<F> {
         Some(())
     }
 
-    /// The image in flash, if it has this checksum.
-    pub(crate) fn open_image(&self, checksum: u32) -> Option<Image<'_, F>> {
-        let (charted, sampling) = match self.read_header(checksum)? {
+    /// The image in flash, whose header has been read.
+    pub(crate) fn open_image(&self, header: &Header) -> Option<Image<'_, F>> {
+        let (charted, sampling) = match *header {
             Header::Blank => return None,
             Header::PassFail(charted) => (charted, Sampling::Process),
             Header::Lot(charted, lot) => (charted, Sampling::Lot(lot)),
             Header::Events(charted, ticks_per_unit) => {
                 (charted, Sampling::Exposure { ticks_per_unit })
+            }
+            Header::Measured { hash, plan, max_invalid, rows } => {
+                let table = StoredCutoffs { blocks: self.blocks(), count: rows.into() };
+                let test = AnyTest::Measured(MeasurementMonitor::unstarted(plan, table));
+                return Some(Image { hash, tally: Tally::new(test, max_invalid) });
             }
             Header::Line { hash, plan, max_invalid, limits } => {
                 let test = AnyTest::Line { monitor: LineMonitor::unstarted(plan), limits };
@@ -207,7 +228,7 @@ impl<F: NorFlash> Store<F> {
 
     /// The header, if the whole image has this checksum.
     #[inline(never)]
-    fn read_header(&self, checksum: u32) -> Option<Header> {
+    pub(crate) fn read_header(&self, checksum: u32) -> Option<Header> {
         let (from, mut digest) = self.checked.take().unwrap_or_else(|| (0, CRC.digest()));
         let blocks = self.blocks();
         let bytes: [[u8; BLOCK]; HEADER_BYTES / BLOCK] = [blocks.read(0, 0)?, blocks.read(1, 0)?];
@@ -219,6 +240,8 @@ impl<F: NorFlash> Store<F> {
                     .then(|| usize::from(charted.edges) * EDGE_BYTES)?
             }
             Header::Line { .. } => 0,
+            Header::Measured { rows, .. } => (rows.div_ceil(2) <= self.capacity())
+                .then(|| (usize::from(*rows) * ROW_BYTES).next_multiple_of(EDGE_BYTES))?,
         };
         for offset in (from..HEADER_BYTES + table_bytes).step_by(EDGE_BYTES) {
             if offset == from + CHECKED_AT_ONCE {

@@ -3,6 +3,7 @@
 //! The manual specifies every byte.
 
 mod area;
+mod cutoffs;
 mod image;
 mod ring;
 
@@ -13,7 +14,7 @@ use core::ops::Range;
 use crc::Digest;
 use embedded_storage::nor_flash::NorFlash;
 pub use image::{BLOCK, Setup, add_settings, encode_image};
-pub(crate) use image::{Image, StoredTest};
+pub(crate) use image::{Header, Image, StoredTest};
 pub(crate) use ring::{Found, Ring};
 
 /// The largest read or write size. Writes go through a buffer of this size on the stack.

@@ -41,6 +41,8 @@ pub enum Command<'a> {
     Stop { run: u32, position: u64, why: Stop },
     /// Asks for the limits of the run's measurements.
     Limits,
+    /// Measurements in order, as [`pack_values`](super::pack_values) writes them.
+    Values { run: u32, position: u64, packed: &'a [u8] },
 }
 
 /// Which of its two lists of records a station is to read.
@@ -130,6 +132,7 @@ pub enum Refusal {
     Busy,
     NoSuchSensor,
     NeedsExposure,
+    NeedsMeasurements,
 }
 
 impl core::fmt::Display for Refusal {
@@ -148,6 +151,9 @@ impl core::fmt::Display for Refusal {
             Self::FlashFailed => "the station's flash does not take records; it may be worn out",
             Self::Busy => "the station is still working on the request",
             Self::NoSuchSensor => "the station has no such sensor, or none with these settings",
+            Self::NeedsMeasurements => {
+                "the plan weighs measurements, and the sensor gives pass or fail"
+            }
             Self::NeedsExposure => "the plan counts exposure, which no sensor gives",
         })
     }

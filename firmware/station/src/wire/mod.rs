@@ -4,6 +4,7 @@ mod frame;
 mod message;
 mod readings;
 mod server;
+mod values;
 
 pub use frame::{FrameReader, MAX_FRAME, encode};
 pub use message::{
@@ -12,6 +13,7 @@ pub use message::{
 pub(crate) use readings::unpack;
 pub use readings::{READINGS_PER_FRAME, pack};
 pub use server::Server;
+pub use values::{pack_values, unpack_values};
 
 /// What an image's identity starts with. The name of its QEMU machine follows, then a semicolon.
 pub const IDENTITY_PREFIX: &str = "deciban station on ";

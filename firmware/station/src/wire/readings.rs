@@ -5,7 +5,7 @@ use heapless::Vec;
 
 use crate::Entry;
 
-const PACKED_BYTES: usize = 200;
+pub(super) const PACKED_BYTES: usize = 200;
 const PER_BYTE: usize = 4;
 
 /// As many as fit a frame.
@@ -15,14 +15,14 @@ const PASS: u8 = 0b01;
 const FAIL: u8 = 0b10;
 const INVALID: u8 = 0b11;
 
-/// Packs entries from the lowest bits up, until the frame is full or one of them is a batch.
+/// Packs entries from the lowest bits up, until the frame is full or one of them is of another kind.
 pub fn pack(entries: impl Iterator<Item = Entry>) -> Vec<u8, PACKED_BYTES> {
     let mut codes = entries
         .map_while(|entry| match entry {
             Entry::Single(Outcome::Pass) => Some(PASS),
             Entry::Single(Outcome::Fail) => Some(FAIL),
             Entry::Invalid => Some(INVALID),
-            Entry::Batch { .. } => None,
+            Entry::Batch { .. } | Entry::Value(_) => None,
         })
         .fuse();
     let next_byte =

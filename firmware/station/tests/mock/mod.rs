@@ -63,7 +63,7 @@ pub fn image(setup: Setup) -> (u32, Vec<u8>) {
 pub fn charted_image(setup: Setup, chart: Chart<impl AsRef<[Edge]>>) -> (u32, Vec<u8>) {
     let Setup { hash, plan, max_invalid, limits } = setup;
     let monitor = Monitor::unstarted(ChartedPlan { plan, chart });
-    let (test, mut bytes) =
+    let (test, mut bytes): (AnyTest<_>, _) =
         (AnyTest::PassFail { monitor, sampling: Sampling::Process, limits }, Vec::new());
     (encode_image(&test, hash, max_invalid, |part| bytes.extend(part)).unwrap(), bytes)
 }

@@ -64,7 +64,7 @@ impl LogTest {
             let (more_successes, more_trials) = match unit.entry {
                 Entry::Single(outcome) => (u64::from(outcome == success), 1),
                 Entry::Batch { passes, failures } => (failures, passes + failures),
-                Entry::Invalid => continue,
+                Entry::Invalid | Entry::Value(_) => continue,
             };
             let [successes, trials] = &mut counts[unit.group ^ usize::from(is_reversed)];
             let too_many = || log.error(&unit, Cause::TooLarge("2^64 trials"));

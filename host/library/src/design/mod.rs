@@ -18,6 +18,7 @@ mod line;
 mod looks;
 mod lot;
 mod mandated;
+pub mod measurement;
 mod request;
 mod scan;
 mod search;

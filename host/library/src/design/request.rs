@@ -8,13 +8,14 @@ use serde::Serialize;
 use super::GivenTable;
 use super::acceptance::{any_batch, wald};
 use super::curtailed::{Candidate, never_worse};
+use super::measurement::{Family, MeasurementDesign, Sigma};
 use super::{
     AcceptanceDesign, Basis, EventsDesign, EvidenceDesign, LineDesign, Looks, MAX_N, Requirement,
     Stage, demonstration, mandated, table_of_stages,
 };
 use crate::analysis::Side;
 use crate::arguments::request;
-use crate::input::Selection;
+use crate::input::{Limits, Selection};
 use crate::notation;
 
 const DEFAULT_ALPHA: f64 = 0.05;
@@ -26,6 +27,7 @@ const DEFAULT_THRESHOLD: f64 = 10.0;
 const HIGHEST_BARE_AQL: f64 = 0.1;
 
 const ACCEPTANCE: &str = "Acceptance plan";
+const MEASUREMENTS: &str = "Acceptance plan on measurements";
 const DEMONSTRATION: &str = "Reliability or bit-error-rate demonstration";
 const MANDATED: &str = "Exact risks of a given table, at the AQL and the RQL";
 const EVENTS: &str = "Failures in an exposure, such as hours or boards";
@@ -60,6 +62,13 @@ request! {
         lot_size: Option<u64> = count("N").under(ACCEPTANCE),
         /// Add the operating characteristic as a table, with AOQ and AOQL; a lot always has it
         oc: bool = flag().under(ACCEPTANCE),
+
+        /// Weigh the measurements themselves, which you declare to follow this distribution
+        distribution: Option<Family> = choice::<Family>().under(MEASUREMENTS),
+        /// The specification limits, as 73.95,74.05 or 3.2V,inf
+        within: Option<Limits> = parsed::<Limits>("LOWER,UPPER").under(MEASUREMENTS),
+        /// The standard deviation, if it is known [default: estimated from the run]
+        sigma: Option<Sigma> = parsed::<Sigma>("SD").under(MEASUREMENTS),
 
         /// The mean time between failures of a good and a bad product; or one, to demonstrate it
         mtbf: Vec<f64> = text("GOOD,BAD", notation::extended).list().under(EVENTS),
@@ -119,6 +128,8 @@ pub enum Design {
     Events(EventsDesign),
     /// For watching a line.
     Line(LineDesign),
+    /// On normal measurements.
+    Measurement(MeasurementDesign),
 }
 
 impl Design {
@@ -133,6 +144,9 @@ impl PlanRequest {
     pub fn design(&self) -> Result<Design> {
         self.check_fields()?;
         ensure!(self.max_invalid <= MAX_N, "`max_invalid` must be at most {MAX_N}");
+        if self.distribution.is_some() {
+            return MeasurementDesign::new(self).map(Design::Measurement);
+        }
         if self.events || !self.mtbf.is_empty() {
             return EventsDesign::new(self).map(Design::Events);
         }
@@ -154,8 +168,14 @@ impl PlanRequest {
 
     /// Refuses a field that the kind of plan would ignore.
     fn check_fields(&self) -> Result<()> {
+        ensure!(
+            self.distribution.is_some() || self.within.is_none() && self.sigma.is_none(),
+            "a plan on measurements holds its risks only if they are normal, so declare that with \
+             `distribution=normal`. A pass/fail plan takes no limits; give them to its run"
+        );
         // Each kind by the fields that select it, with the other fields that it takes.
-        const KINDS: [(&str, &str); 12] = [
+        const KINDS: [(&str, &str); 13] = [
+            ("distribution", "aql rql alpha beta within sigma max_n min_n batch"),
             ("h0", "h1 side bf10 bf01 max_n min_n batch batch=any"),
             ("false_alarm_every", "aql rql"),
             ("mtbf=GOOD,BAD", "events alpha beta on_test max_n min_n batch batch=any"),
@@ -174,7 +194,7 @@ impl PlanRequest {
         }
         let fields = given!(
             aql rql alpha beta table stages lot_size on_test false_alarm_every
-            below reliability confidence allow h0 h1 side bf10 bf01 max_n
+            below reliability confidence allow h0 h1 side bf10 bf01 max_n distribution within sigma
         );
         let switches = [
             ("wald", self.wald),

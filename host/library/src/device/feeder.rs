@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use anyhow::{Context, Result, ensure};
-use deciban_station::wire::{Command, READINGS_PER_FRAME, Refusal, Reply, Stop, pack};
+use deciban_station::wire::{Command, READINGS_PER_FRAME, Refusal, Reply, Stop, pack, pack_values};
 use deciban_station::{Entry, Run};
 
 use super::Link;
@@ -39,11 +39,13 @@ impl Feeder {
             let Some(sent) = position.checked_sub(self.first) else {
                 return self.send(link, &Command::Stop { run, position, why: Stop::Gap });
             };
-            let packed = &pack(self.kept.range(sent as usize..).copied());
+            let unsent = self.kept.range(sent as usize..).copied();
+            let (packed, values) = (&pack(unsent.clone()), &pack_values(unsent));
             let command = match self.kept.get(sent as usize) {
                 Some(&Entry::Batch { passes, failures }) => {
                     Command::Batch { run, position, passes, failures }
                 }
+                Some(Entry::Value(_)) => Command::Values { run, position, packed: values },
                 _ => Command::Readings { run, position, packed },
             };
             self.send(link, &command)?;

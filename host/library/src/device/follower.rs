@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use deciban::sequential::Outcome;
 use deciban_station::wire::{Records, Refusal};
-use deciban_station::{Entry, Progress, Run, Source};
+use deciban_station::{AnyState, Entry, Progress, Run, Source};
 
 use super::Link;
 use crate::inspection::{Inspection, Place};
@@ -44,6 +44,10 @@ impl Follower {
 /// Between two records of a sensor's run come passes, and then at most one other reading.
 fn step(inspection: &mut Inspection, to: Progress) -> Result<()> {
     let from = inspection.progress();
+    if let AnyState::Measured(_) = to.counts {
+        // The journal has the sums after each value, and not the value.
+        return inspection.skip_to(to);
+    }
     let failure = (to.counts.counts().failures > from.counts.counts().failures)
         .then_some(Entry::Single(Outcome::Fail));
     let last = failure.or((to.invalid > from.invalid).then_some(Entry::Invalid));

@@ -21,7 +21,7 @@ mod source;
 mod table;
 
 pub use account::{Account, Aside, Used};
-pub use cell::{Limits, Mark, Numbers, is_failure_word, looks_numeric};
+pub use cell::{Limits, Mark, Numbers, PhysicalUnit, is_failure_word, looks_numeric, split_unit};
 pub use error::{Cause, ReadError};
 pub use groups::{Name, are_reversed};
 pub use layout::{Holds, Wanted};

@@ -2,7 +2,7 @@
 
 use deciban::Interval;
 use deciban::sequential::Verdict;
-use deciban_station::{CHECKPOINT_ENTRIES, Ending};
+use deciban_station::{AnyState, CHECKPOINT_ENTRIES, Ending};
 use itertools::Itertools;
 
 use super::words::{reason, standing};
@@ -55,7 +55,7 @@ impl RunSummary {
 
     pub fn rest(&self) -> Option<String> {
         let rest = self.course.rest.filter(|rest| rest.rows > 0)?;
-        let Rest { rows, counts, invalid } = rest;
+        let Rest { rows, counts, invalid, .. } = rest;
         let invalid = if invalid > 0 {
             format!(", and {}", counted(invalid, "invalid reading"))
         } else {
@@ -94,14 +94,21 @@ impl RunSummary {
     fn cause_of_fault(&self) -> Option<String> {
         let progress = self.course.progress;
         if self.reason == "contradicted" {
-            let whole = self.whole()?;
-            return Some(format!(
-                "The whole file has {} in {}, which is {}. The lot is not accepted. Look for a \
-                 change during the test, or for the rows of another lot.",
+            let (kind, whole) = (self.file.kind(), self.whole()?);
+            let by_counts = format!(
+                "The whole file has {} in {}, which is {}.",
                 counted(whole.failures, "failure"),
                 Amount::like(self.state, whole).quantity(),
-                self.evidence(self.file.kind().weigh_whole(whole)?)
+                self.evidence(kind.weigh_whole(whole)?)
+            );
+            return Some(format!(
+                "{} The lot is not accepted. Look for a change during the test, or for the rows \
+                 of another lot.",
+                kind.contradiction(self.state, &self.course.rest?).unwrap_or(by_counts)
             ));
+        }
+        if self.reason == "doubted" {
+            return None;
         }
         let line = self
             .course
@@ -176,6 +183,10 @@ impl RunSummary {
 
     fn lost(&self) -> Option<String> {
         (self.resets > 0).then(|| {
+            if let AnyState::Measured(_) = self.state {
+                let resets = counted(self.resets.into(), "reset");
+                return format!("The station went through {resets}. No counted value was lost.");
+            }
             format!(
                 "The station went through {}. No failure was lost, but up to {} passes may have been.",
                 counted(self.resets.into(), "reset"),

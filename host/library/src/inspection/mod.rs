@@ -19,6 +19,7 @@ pub use drift::{Drift, FALSE_ALARMS};
 pub use particulars::{Failure, LogFindings, Particulars, Place, Rest, now};
 pub use path::Path;
 pub use record::{Event, FirstUnit, Record, Recorder, Stretch, replay};
+pub(crate) use summary::CONTRADICTING;
 pub use summary::{RunSummary, Standing};
 pub use words::{describe, reason};
 
@@ -275,6 +276,7 @@ impl Inspection {
                 Event::Invalid
             }
             Entry::Single(_) => Event::Fail,
+            Entry::Value(value) => Event::Value(value),
         };
         match self.tally.take(entry) {
             Err(deciban::Error::SplitsBatch { .. }) => bail!(self.file.kind().misfit(self.sizes)),

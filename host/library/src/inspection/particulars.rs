@@ -71,6 +71,11 @@ pub struct Rest {
     #[serde(flatten)]
     pub counts: Counts,
     pub invalid: u64,
+    /// The mean and the standard deviation of its values, under a plan on measurements.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mean: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sd: Option<f64>,
 }
 
 impl Failure {

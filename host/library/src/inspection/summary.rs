@@ -16,7 +16,7 @@ use crate::kinds::{Amount, Findings};
 use crate::plan_file::PlanFile;
 
 /// An accept does not stand if the whole file has this Bayes factor for the RQL.
-pub(super) const CONTRADICTING: f64 = 1000.0;
+pub(crate) const CONTRADICTING: f64 = 1000.0;
 
 #[derive(Serialize)]
 pub struct RunSummary {
@@ -125,7 +125,11 @@ impl Inspection {
         let whole = self.log.as_ref().and_then(|log| log.after_stop?.with(self.progress().counts));
         let ln_bf10 =
             whole.filter(|_| is_accepted).and_then(|whole| self.file.kind().weigh_whole(whole));
+        let rest = self.log.as_ref().and_then(|log| log.after_stop).filter(|_| is_accepted);
         ln_bf10.is_some_and(|ln_bf10| ln_bf10 >= CONTRADICTING.ln())
+            || rest
+                .and_then(|rest| self.file.kind().contradiction(self.progress().counts, &rest))
+                .is_some()
     }
 
     fn ln_bf10(&self, state: AnyState) -> Option<f64> {
@@ -163,6 +167,9 @@ impl RunSummary {
         let Progress { counts: state, invalid, ending, .. } = run.progress;
         let (verdict, reason) = match ending {
             _ if inspection.is_contradicted() => (Some(Verdict::Fault), "contradicted"),
+            Some(Ending::Decided(Verdict::Fault)) if matches!(state, AnyState::Measured(_)) => {
+                (run.verdict(), "doubted")
+            }
             None if broke_off => (None, "interrupted"),
             Some(Ending::InputEnded) => (None, reason(ending).0),
             _ => (run.verdict(), reason(ending).0),

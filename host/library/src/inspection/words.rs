@@ -37,7 +37,7 @@ pub(super) fn standing(Progress { counts, ending, .. }: Progress) -> String {
 pub fn reason(ending: Option<Ending>) -> (&'static str, &'static str) {
     match ending {
         None => ("running", "it is still going on"),
-        Some(Ending::Decided(Verdict::Fault)) => ("decided", "the plan cannot weigh these counts"),
+        Some(Ending::Decided(Verdict::Fault)) => ("decided", "the plan cannot judge by these data"),
         Some(Ending::Decided(_)) => ("decided", "the plan stopped it"),
         Some(Ending::InputEnded) => ("input_ended", "the input ended"),
         Some(Ending::TooManyInvalid) => {

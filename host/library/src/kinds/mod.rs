@@ -3,9 +3,13 @@
 mod amount;
 mod events;
 mod line;
+mod measurement;
 mod pass_fail;
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail};
+use deciban::sequential::measurement::Cutoffs;
 use deciban::sequential::{ChartedPlan, Counts, Edge};
 use deciban::{Evidence, Interval};
 use deciban_station::{AnyState, AnyTest};
@@ -14,15 +18,16 @@ use serde_json::{Map, Value};
 
 pub use self::amount::Amount;
 pub use self::events::EventsPlan;
+pub use self::measurement::MeasuredPlan;
 pub use self::pass_fail::{Acceptance, PassFailPlan};
 use crate::design::{Design, LineWatch};
-use crate::input::Criterion;
-use crate::inspection::{Drift, RunSummary};
+use crate::input::{Criterion, Limits};
+use crate::inspection::{Drift, Rest, RunSummary};
 use crate::plan_source::Language;
 use crate::plot::{Figure, Point};
 
 /// A test of any kind, with its table in memory.
-pub type Test = AnyTest<ChartedPlan<Vec<Edge>>>;
+pub type Test = AnyTest<ChartedPlan<Vec<Edge>>, Arc<[Cutoffs]>>;
 
 /// A plan of any kind, as its file holds it. A new kind is a new last variant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,6 +39,8 @@ pub enum AnyPlan {
     Events(EventsPlan),
     /// For watching a line.
     Line(LineWatch),
+    /// On normal measurements.
+    Measurement(MeasuredPlan),
 }
 
 impl AnyPlan {
@@ -44,6 +51,7 @@ impl AnyPlan {
             Design::Evidence(design) => Self::PassFail(design.into()),
             Design::Events(design) => Self::Events(design.into()),
             Design::Line(design) => Self::Line(design.watch),
+            Design::Measurement(design) => Self::Measurement(design.into()),
         }
     }
 
@@ -53,6 +61,7 @@ impl AnyPlan {
             Self::PassFail(plan) => plan,
             Self::Events(plan) => plan,
             Self::Line(plan) => plan,
+            Self::Measurement(plan) => plan,
         }
     }
 }
@@ -77,6 +86,11 @@ pub trait Kind {
         Ok(given.clone())
     }
 
+    /// The specification limits, if they are part of the plan.
+    fn limits(&self) -> Option<&Limits> {
+        None
+    }
+
     /// The Bayes factor in this state.
     fn evidence(&self, state: AnyState) -> Option<Evidence>;
 
@@ -87,6 +101,11 @@ pub trait Kind {
 
     /// The log Bayes factor for the RQL in all of a file, which can overturn an `accept`.
     fn weigh_whole(&self, whole: Counts) -> Option<f64> {
+        None
+    }
+
+    /// A sentence on anything else in all of a file that overturns an `accept`.
+    fn contradiction(&self, at_stop: AnyState, rest: &Rest) -> Option<String> {
         None
     }
 

@@ -10,7 +10,7 @@ use super::{Constant, NOTICE};
 
 /// What the names of a plan's constants start with: an identifier of C.
 #[derive(Clone, Debug)]
-pub struct Name(String);
+pub struct Name(pub(super) String);
 
 impl Default for Name {
     fn default() -> Self {

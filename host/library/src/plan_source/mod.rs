@@ -1,6 +1,7 @@
 //! Plans as source code for other people's firmware.
 
 mod c;
+pub(crate) mod measurement;
 mod rust;
 
 pub use c::Name;

@@ -110,6 +110,6 @@ fn hypothesis(hypothesis: &Hypothesis) -> String {
     }
 }
 
-fn float(value: f64) -> String {
+pub(super) fn float(value: f64) -> String {
     format!("{value:?}").replace("inf", "f64::INFINITY")
 }

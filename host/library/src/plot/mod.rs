@@ -10,6 +10,7 @@ pub mod evidence;
 mod exposure;
 mod layout;
 pub mod line;
+pub mod measurement;
 pub mod operating;
 mod panel;
 mod png;

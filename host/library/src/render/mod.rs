@@ -5,6 +5,7 @@ mod analysis;
 mod events_plan;
 mod evidence_plan;
 mod line_plan;
+mod measurement_plan;
 mod page;
 mod plan;
 mod run;

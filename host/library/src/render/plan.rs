@@ -7,7 +7,7 @@ use anyhow::Result;
 use super::{Page, Render, Table};
 use super::{
     acceptance_plan as acceptance, events_plan as events, evidence_plan as evidence,
-    line_plan as line,
+    line_plan as line, measurement_plan as measurement,
 };
 use crate::arguments::kinds::Choice;
 use crate::design::{Batch, Design, EventsDesign, Lattice, PlanRequest};
@@ -48,6 +48,12 @@ impl Render for Design {
             (Kind::Chart, Self::Events(EventsDesign { in_ticks, clock, .. })) => {
                 chart::figure(in_ticks.plan.schedule, &in_ticks.boundaries, &[], notes)
                     .in_exposure(*clock)
+            }
+            (Kind::Chart, Self::Measurement(design)) => {
+                plot::measurement::chart(&design.plan, &design.cutoffs, &[], notes)
+            }
+            (Kind::Operating, Self::Measurement(design)) => {
+                plot::measurement::operating(design, notes)?
             }
             (Kind::Chart, Self::Line(_)) => {
                 return Ok(Err("a line has a chart only once it has a run"));
@@ -98,6 +104,7 @@ impl Render for Design {
                 ],
                 ..Page::default()
             },
+            Self::Measurement(design) => measurement::page(design),
             Self::Line(design) => Page {
                 title: "Plan that watches a line".into(),
                 headline: line::heading(design),
@@ -140,6 +147,7 @@ impl fmt::Display for Design {
             Self::Evidence(design) => evidence::text(design),
             Self::Events(design) => events::text(design),
             Self::Line(design) => line::text(design),
+            Self::Measurement(design) => measurement::text(design),
         })
     }
 }

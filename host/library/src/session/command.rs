@@ -38,6 +38,7 @@ pub fn run_command(
     request: &RunRequest,
     watcher: &mut dyn Watcher,
 ) -> Result<RunSummary> {
+    let request = &request.under(&plan)?;
     let has_no_words = matches!(&request.log.criterion, Criterion::Words { pass, fail } if pass.is_empty() && fail.is_empty());
     let goes_by_output = !has_no_words || request.selection.pattern.is_some();
     let mut judge = goes_by_output
@@ -107,10 +108,15 @@ impl UnitCommand {
             }
             // A failure may come with an exit code, but a pass with one cannot be trusted.
             (Some(judge), false) => {
-                judge.judge(&text).ok().filter(|&entry| entry != PASS).unwrap_or(Entry::Invalid)
+                let limits = session.inspection.file.kind().limits();
+                let is_pass = |entry: Entry| match entry.value().zip(limits) {
+                    Some((value, limits)) => limits.interval.contains(value),
+                    None => entry == PASS,
+                };
+                judge.judge(&text).ok().filter(|&entry| !is_pass(entry)).unwrap_or(Entry::Invalid)
             }
         };
-        if entry != PASS {
+        if entry != PASS && (entry.value().is_none() || !status.success()) {
             let last_line = text.trim().lines().next_back().map(Excerpt::of);
             let printed =
                 last_line.map(|line| format!(", and last printed {line}")).unwrap_or_default();

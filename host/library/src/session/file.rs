@@ -1,6 +1,7 @@
 //! A run on a file, which is checked whole before any verdict and before a board gets any of it.
 
 use anyhow::{Context, Result, ensure};
+use deciban::Sample;
 use deciban::sequential::{Counts, Outcome};
 use deciban_station::{Ending, Entry};
 
@@ -20,6 +21,8 @@ struct DryRun {
     inspection: Inspection,
     used: Used,
     rest: Rest,
+    /// The measurements in the rest.
+    values: Sample,
 }
 
 pub fn run_file(
@@ -114,7 +117,12 @@ pub fn run_each(
 
 impl DryRun {
     fn new(pattern: &Inspection) -> Result<Self> {
-        Ok(Self { inspection: pattern.afresh()?, used: Used::default(), rest: Rest::default() })
+        Ok(Self {
+            inspection: pattern.afresh()?,
+            used: Used::default(),
+            rest: Rest::default(),
+            values: Sample::new(),
+        })
     }
 
     #[inline]
@@ -146,8 +154,13 @@ impl DryRun {
             Entry::Single(outcome) => (1, u64::from(outcome == Outcome::Fail)),
             Entry::Batch { passes, failures } => (passes + failures, failures),
             Entry::Invalid => (0, 0),
+            Entry::Value(value) => {
+                self.values.push(value).ok()?;
+                (self.rest.mean, self.rest.sd) = (self.values.mean(), self.values.sd());
+                (1, u64::from(!self.inspection.file.kind().limits()?.interval.contains(value)))
+            }
         };
-        let Rest { rows, counts, invalid } = &mut self.rest;
+        let Rest { rows, counts, invalid, .. } = &mut self.rest;
         let n = counts.n.checked_add(units).filter(|n| *n < 1 << 63)?;
         *counts = Counts { n, failures: counts.failures + failures };
         *invalid += u64::from(unit.entry == Entry::Invalid);

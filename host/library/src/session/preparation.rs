@@ -33,7 +33,7 @@ impl Preparation {
             Some(port @ Connection::Port(_)) if request.resume => {
                 let mut board = Board::connect(port)?;
                 let run = board.current_run(plan.hash()?)?;
-                let limits = request.log.criterion.limits();
+                let limits = request.log.criterion.passes_within();
                 let stored = board.link.limits()?;
                 if stored != limits.map(Limits::in_base_unit) {
                     bail!(other("limits", stored.map(Limits::from), limits));

@@ -109,7 +109,7 @@ impl RunRequest {
                 choices.extend(cumulative.then(|| "cumulative".into()));
                 choices.extend((*on_test > 1).then(|| format!("on_test {on_test}")));
             }
-            Criterion::Within(_) => {}
+            Criterion::Within(_) | Criterion::Values(_) => {}
         }
         choices.extend(self.keep_going.then(|| "keep_going".into()));
         choices.extend(

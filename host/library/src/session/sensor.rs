@@ -8,7 +8,7 @@ use deciban_station::{Run, Source};
 
 use super::{Note, Preparation, RunRequest, StartArguments, WatchArguments, Watcher};
 use crate::device::{Board, Follower, Link, NewRun, Qemu, Silence};
-use crate::input::Criterion;
+use crate::input::{Criterion, PhysicalUnit};
 use crate::inspection::{Inspection, RunSummary};
 use crate::plan_file::PlanFile;
 
@@ -28,6 +28,11 @@ pub fn start(
 ) -> Result<RunSummary> {
     let (mut request, mut sensing) = (arguments.request(), arguments.sensing.clone());
     sensing.settings()?;
+    let unit = plan.kind().limits().and_then(|limits| limits.unit.as_ref());
+    ensure!(
+        sensing.gain.is_some() || !unit.is_some_and(PhysicalUnit::has_prefix),
+        "the plan's unit has a prefix, and a sensor's has none; convert its values with `gain`"
+    );
     request.board.get_or_insert_default();
     request.notes.extend(sensing.describe().map(|text| Note("sensor".into(), text)));
     let preparation = Preparation::new(plan, &request, true)?;

@@ -719,6 +719,9 @@ def plan(
     wald: bool | None = None,
     lot_size: _Value | None = None,
     oc: bool | None = None,
+    distribution: Literal["normal"] | None = None,
+    within: _Value | Iterable[Any] | None = None,
+    sigma: _Value | None = None,
     mtbf: _Value | Iterable[Any] | None = None,
     events: bool | None = None,
     on_test: _Value | None = None,
@@ -762,6 +765,9 @@ def plan(
         wald: Use Wald's textbook thresholds, which can miss the stated risks
         lot_size: The units in the lot. Knowing it shortens the test, also a demonstration
         oc: Add the operating characteristic as a table, with AOQ and AOQL; a lot always has it
+        distribution: Weigh the measurements themselves, which you declare to follow this distribution
+        within: The specification limits, as 73.95,74.05 or 3.2V,inf
+        sigma: The standard deviation, if it is known [default: estimated from the run]
         mtbf: The mean time between failures of a good and a bad product; or one, to demonstrate it
         events: Take `aql`, `rql` and `below` as failures per unit of exposure
         on_test: Also give the test's length by the clock, with this many units running at once

@@ -11,6 +11,8 @@ mod counter;
 #[cfg(target_os = "none")]
 mod kronrod;
 #[cfg(target_os = "none")]
+mod measurements;
+#[cfg(target_os = "none")]
 mod monitors;
 #[cfg(target_os = "none")]
 mod stack;
@@ -20,5 +22,6 @@ mod stream;
 deciban_benchmarks::hosted!({
     let counter = counter::Counter::calibrate(cortex_m::Peripherals::take().unwrap().SYST);
     monitors::report_all(&counter);
+    measurements::report_all(&counter);
     analyses::report_all(&counter);
 });

@@ -6,7 +6,7 @@ use deciban::sequential::{Chart, LineMonitor, Monitor, Outcome, Rule, Verdict};
 
 use crate::baselines::{IntegerWald, LogGammas, RunningProduct};
 use crate::counter::Counter;
-use crate::stream::{Cost, Test, measure};
+use crate::stream::{Cost, Lot, Test, measure};
 
 /// `firmware/bench` designs these plans with `deciban plan --rust`.
 macro_rules! plans {
@@ -16,6 +16,7 @@ macro_rules! plans {
         }
     )*};
 }
+pub(crate) use plans;
 plans!(acceptance, acceptance_close, two_sided, two_sided_long, one_sided, line, lot);
 
 impl<R: Rule + Clone> Test for Monitor<R> {
@@ -68,8 +69,13 @@ pub fn report_all(counter: &Counter) {
     report(counter, "baseline-integer-wald", wald, &LOTS);
 }
 
-fn report<T: Test>(counter: &Counter, case: &str, set_up: impl Fn() -> T, rates: &[f64]) {
-    let Cost { mean, worst, worst_mean, verdicts, stack } = measure(counter, &set_up(), rates);
+pub fn report<L: Lot, T: Test<L::Sample>>(
+    counter: &Counter,
+    case: &str,
+    set_up: impl Fn() -> T,
+    lots: &[L],
+) {
+    let Cost { mean, worst, worst_mean, verdicts, stack } = measure(counter, &set_up(), lots);
     semihosting::println!(
         r#"{{"board":"{}","case":"{}","mean":{:.1},"worst":{},"setup":{},"worst_stream_mean":{:.1},"verdicts":{},"ram":{},"stack":{}}}"#,
         env!("BOARD"),

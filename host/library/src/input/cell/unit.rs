@@ -183,6 +183,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// What follows a number in the unit of the limits: a space and that unit, or nothing.
+    pub fn suffix(&self) -> String {
+        self.unit.as_ref().map(|unit| format!(" {}", unit.text())).unwrap_or_default()
+    }
+
     /// The limits in the unit without a prefix, so that two spellings of them are equal.
     pub fn in_base_unit(&self) -> Interval {
         let power = self.unit.as_ref().and_then(|unit| unit.known).map_or(0, |known| known.1);

@@ -21,7 +21,7 @@ pub struct Judge {
 
 enum Kind {
     Words(Words, Missing),
-    Within(Box<Scale>, deciban::Interval),
+    Within(Box<Scale>, Option<deciban::Interval>),
 }
 
 impl Judge {
@@ -29,10 +29,11 @@ impl Judge {
         let missing = Missing(selection.missing.clone());
         let kind = match criterion {
             Criterion::Words { pass, fail } => Kind::Words(Words::new(pass, fail)?, missing),
-            Criterion::Within(Limits { interval, unit }) => {
+            Criterion::Within(Limits { unit, .. }) | Criterion::Values(Limits { unit, .. }) => {
                 let mut numbers = Numbers::default();
                 numbers.decimal = selection.decimal;
-                Kind::Within(Box::new(Scale::new(numbers, missing, unit.clone())), *interval)
+                let limits = criterion.passes_within().map(|limits| limits.interval);
+                Kind::Within(Box::new(Scale::new(numbers, missing, unit.clone())), limits)
             }
             Criterion::Counts { .. } | Criterion::Exposure(_) => {
                 return Err(Cause::Refused("counts need a table".into()));

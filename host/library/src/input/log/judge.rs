@@ -14,6 +14,8 @@ pub enum Criterion {
     Words { pass: Vec<String>, fail: Vec<String> },
     /// As measurements, which pass within the limits or on them.
     Within(Limits),
+    /// As measurements whose values count, in the unit of these limits.
+    Values(Limits),
     /// As counts, per batch or as running totals.
     Counts { failures: Column, trials: Column, cumulative: bool },
     /// As failures in an exposure, per row or as running totals.
@@ -50,6 +52,11 @@ impl Default for Criterion {
 
 impl Criterion {
     pub fn limits(&self) -> Option<&Limits> {
+        if let Self::Within(limits) | Self::Values(limits) = self { Some(limits) } else { None }
+    }
+
+    /// The limits, if they turn each measurement into a pass or a failure.
+    pub fn passes_within(&self) -> Option<&Limits> {
         if let Self::Within(limits) = self { Some(limits) } else { None }
     }
 
@@ -65,7 +72,7 @@ impl Criterion {
     pub(super) fn holds(&self) -> Result<Holds, Cause> {
         Ok(match self {
             Self::Words { pass, fail } => Holds::Results(Words::new(pass, fail)?),
-            Self::Within(_) => Holds::Measurements,
+            Self::Within(_) | Self::Values(_) => Holds::Measurements,
             Self::Counts { .. } | Self::Exposure(_) => Holds::Counts,
         })
     }
@@ -78,7 +85,8 @@ pub(super) enum RowJudge {
         words: Words,
         has_rivals: bool,
     },
-    Within(Box<Measurements>, deciban::Interval),
+    /// Without limits, the values themselves are the entries.
+    Within(Box<Measurements>, Option<deciban::Interval>),
     Counts(Counts),
 }
 
@@ -88,12 +96,16 @@ impl RowJudge {
             (_, Holds::Results(words)) => {
                 Self::Words { words: words.clone(), has_rivals: table.wanted.values.is_empty() }
             }
-            (Criterion::Within(Limits { interval, unit }), _) => {
+            (
+                Criterion::Within(Limits { interval, unit })
+                | Criterion::Values(Limits { interval, unit }),
+                _,
+            ) => {
                 let mut column = Measurements::new(table, 0, unit.clone());
                 [interval.lower, interval.upper]
                     .into_iter()
                     .for_each(|end| column.scale.numbers.expect_size(end));
-                Self::Within(Box::new(column), *interval)
+                Self::Within(Box::new(column), criterion.passes_within().and(Some(*interval)))
             }
             (criterion, _) => Self::Counts(Counts::new(criterion, is_live, trusts_rows)),
         }
@@ -155,6 +167,10 @@ pub(super) fn judge_word(words: &Words, missing: &Missing, text: &str) -> Result
     words.outcome(text).map(Entry::Single).or_else(invalid).ok_or_else(|| words.refusal(text))
 }
 
-pub(super) fn judge_value(value: Option<f64>, limits: deciban::Interval) -> Entry {
-    value.map_or(Entry::Invalid, |value| Entry::from_measurement(value, limits))
+pub(super) fn judge_value(value: Option<f64>, limits: Option<deciban::Interval>) -> Entry {
+    match (value, limits) {
+        (Some(value), Some(limits)) => Entry::from_measurement(value, limits),
+        (Some(value), None) => Entry::from_value(value),
+        (None, _) => Entry::Invalid,
+    }
 }

@@ -81,6 +81,11 @@ impl Log {
             Criterion::Counts { .. } | Criterion::Exposure(_) if unit.is_some() => {
                 return Err(Cause::CannotJoin.of(&input.name));
             }
+            Criterion::Values(_) if unit.is_some() => {
+                let cause = "this plan takes one measurement of each unit, so `unit` cannot join \
+                             rows; choose one with `where`";
+                return Err(Cause::Refused(cause.into()).of(&input.name));
+            }
             Criterion::Counts { failures, trials, .. } => vec![failures.clone(), trials.clone()],
             Criterion::Exposure(given) => vec![given.failures.clone(), given.exposure.clone()],
             _ => request.column.iter().cloned().collect(),

@@ -49,6 +49,8 @@ pub enum Event {
         passes: u64,
         failures: u64,
     },
+    /// A measurement, in the unit of the plan's limits.
+    Value(f64),
     /// A board's journal no longer had the order of the results up to here.
     SkipTo(Progress),
     /// Nothing yet: the host was waiting for the next unit.
@@ -80,6 +82,7 @@ impl Event {
             Self::Fail => Some(Entry::Single(Outcome::Fail)),
             Self::Invalid => Some(Entry::Invalid),
             Self::Batch { passes, failures } => Some(Entry::Batch { passes, failures }),
+            Self::Value(value) => Some(Entry::from_value(value)),
             _ => None,
         }
     }
