@@ -190,6 +190,22 @@ fn the_adc_counts_one_calibrated_reading_for_each_trigger() {
 }
 
 #[test]
+fn a_plan_on_measurements_weighs_the_adc_through_a_reset() {
+    let mut bench = Bench::new("--aql 1% --rql 5% --distribution normal --within 2,4 --sigma 0.1");
+    bench.start("--sensor adc0 --gain 2 --debounce 0");
+    // Whole counts of the ADC, so that the host can be given the very same values.
+    let volts = [1800, 1900, 1850, 1790, 1930, 1870].map(|count| f64::from(count) * 3.3 / 4096.0);
+    let units = volts.map(|volts| format!("volts 0 {volts},trigger")).join(",");
+    assert_eq!(bench.tell(&units.replacen("trigger", "trigger,reset", 1)), "accept done");
+    bench.folder.write("log", volts.map(|volts| format!("{}\n", 2.0 * volts)).concat());
+    let (on_host, on_board) =
+        (bench.folder.json("run plan.toml log"), bench.deciban("watch plan.toml"));
+    let outcome = |run: &Value| (run["n"].as_u64().unwrap(), run["ln_bf10"].as_f64().unwrap());
+    let [host, board] = [&on_host, &on_board].map(outcome);
+    assert!(host.0 == board.0 && (host.1 - board.1).abs() < 1e-6, "{on_host} {on_board}");
+}
+
+#[test]
 fn the_thermometer_is_read_over_i2c() {
     let mut bench = Bench::new("--reliability 20% --confidence 70%");
     bench.tell("celsius -10.5");
