@@ -1,4 +1,4 @@
-# BayesFactor's side of benchmarks/peers. Reads the inputs, and prints as host/benches/beside_peers.rs does.
+# BayesFactor's side of benchmarks/peers. Reads the inputs, and prints a name, microseconds and the mean ln BF10.
 
 suppressMessages(library(BayesFactor))
 inputs <- read.table(file("stdin"), col.names = c("t", "n", "r", "k"))

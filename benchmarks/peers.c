@@ -1,4 +1,4 @@
-/* GSL's side of benchmarks/peers. Reads the inputs, and prints as host/benches/beside_peers.rs does. */
+/* GSL's side of benchmarks/peers. Reads the inputs, and prints a name, microseconds and the mean ln BF10. */
 
 #include <gsl/gsl_errno.h>
 #include <gsl/gsl_integration.h>
@@ -13,7 +13,6 @@ struct test {
 };
 
 static gsl_integration_workspace *workspace;
-static long evaluations;
 
 static double now(void) {
     struct timespec time;
@@ -27,32 +26,6 @@ static double jzs(double g, void *data) {
     double df = test->n - 1, inflation = 1 + 0.5 * test->n * g, t2 = test->t * test->t;
     double fit = 0.5 * test->n * log((df + t2) / (df + t2 / inflation));
     return exp(fit - 0.5 / g) / sqrt(2 * M_PI * inflation * g * g * g);
-}
-
-static double smooth(double x, void *unused) { return evaluations++, exp(-0.5 * x * x); }
-static double peaked(double x, void *unused) { return evaluations++, exp(-0.5e6 * (x - 0.3) * (x - 0.3)); }
-static double heavy(double x, void *unused) { return evaluations++, pow(1 + x * x, -1.75); }
-
-static double integral(gsl_function *f, double tolerance) {
-    double value, error, ends_and_peak[] = {0, 0.3, 1};
-    if (f->function == peaked)
-        gsl_integration_qagp(f, ends_and_peak, 3, 0, tolerance, PANELS, workspace, &value, &error);
-    else
-        gsl_integration_qagi(f, 0, tolerance, PANELS, workspace, &value, &error);
-    return value;
-}
-
-/* At the loosest tolerance that really achieves 1e-12. */
-static void report_integral(const char *name, gsl_function f, double exact) {
-    double tolerance = 1e-3, best = INFINITY;
-    while (tolerance > 2e-13 && fabs(integral(&f, tolerance) / exact - 1) >= 1e-12) tolerance /= 10;
-    for (int round = 0; round < ROUNDS; round++) {
-        double start = now();
-        evaluations = 0;
-        for (int call = 0; call < 100; call++) integral(&f, tolerance);
-        best = fmin(best, (now() - start) / 100);
-    }
-    printf("%s %g %ld\n", name, best, evaluations / 100);
 }
 
 int main(void) {
@@ -74,8 +47,4 @@ int main(void) {
         best = fmin(best, (now() - start) / count);
     }
     printf("ttest %g %.15g\n", best, sum / count);
-
-    report_integral("smooth", (gsl_function){smooth, 0}, sqrt(2 * M_PI));
-    report_integral("peaked", (gsl_function){peaked, 0}, 1e-3 * sqrt(2 * M_PI));
-    report_integral("heavy-tailed", (gsl_function){heavy, 0}, sqrt(M_PI) * tgamma(1.25) / tgamma(1.75));
 }

@@ -3,6 +3,7 @@
 usage: peers.py DECIBAN GSL_PROGRAM SEED        (benchmarks/peers builds these and calls it)
 """
 
+import json
 import math
 import os
 import random
@@ -23,7 +24,7 @@ Input = tuple[float, int, float, int]
 
 class Timing(NamedTuple):
     microseconds: float
-    figure: float  # the mean ln BF10, or the number of evaluations
+    figure: float  # the mean ln BF10
 
 
 class Usage(NamedTuple):
@@ -40,8 +41,24 @@ def draw(rng: random.Random) -> Input:
 
 def timings(command: list[str], inputs: Path) -> dict[str, Timing]:
     with inputs.open() as stdin:
-        output = subprocess.check_output(command, stdin=stdin, text=True, env={**os.environ, "DECIBAN_INPUTS": str(inputs)})
+        output = subprocess.check_output(command, stdin=stdin, text=True)
     return {name: Timing(float(micros), float(figure)) for name, micros, figure in map(str.split, output.splitlines())}
+
+
+def criterion_timings(inputs: Path, count: int) -> dict[str, Timing]:
+    """The best of criterion's samples, as every peer is given its best round."""
+    home = inputs.parent / "criterion"
+    bench = "cargo bench --quiet --locked --package deciban --features simd --bench beside_peers"
+    command = [*bench.split(), "--", "--warm-up-time=0.3", "--measurement-time=1"]
+    environment = {**os.environ, "DECIBAN_INPUTS": str(inputs), "CRITERION_HOME": str(home)}
+    lines = subprocess.check_output(command, text=True, env=environment).splitlines()
+
+    def microseconds(name: str) -> float:
+        samples = json.loads((home / name / "new" / "sample.json").read_text())
+        return min(ns / iterations for ns, iterations in zip(samples["times"], samples["iters"], strict=True)) / count / 1e3
+
+    results = (line.split()[1:] for line in lines if line.startswith("result "))
+    return {name: Timing(microseconds(name), float(figure)) for name, figure in results}
 
 
 def timed(inputs: list[Input], work: Callable[[float, int, float, int], float]) -> Timing:
@@ -81,19 +98,16 @@ def two_proportions(first: int, second: int, n: int) -> float:
 
 
 def print_library(ours: dict[str, Timing], peers: dict[str, dict[str, Timing]]) -> None:
-    print("| Work | deciban, µs | Slowest input, µs | Peers, µs | Lead over the fastest |\n|---|---|---|---|---|")
+    print("| Work | deciban, µs | Peers, µs | Lead over the fastest |\n|---|---|---|---|")
     for name, own in ours.items():
-        if name.endswith("-slowest") or name == "log-gammas":
+        if name == "log-gammas":
             continue
         rivals = {peer: found[name] for peer, found in peers.items() if name in found}
-        slowest = ours.get(f"{name}-slowest")
-        if slowest and any(abs(rival.figure - own.figure) > 1e-3 for rival in rivals.values()):
+        if any(abs(rival.figure - own.figure) > 1e-3 for rival in rivals.values()):
             sys.exit(f"error: the programs disagree on {name}: {own}, {rivals}")
-        calls = {peer: "" if slowest else f" ({rival.figure:.0f} calls)" for peer, rival in [*rivals.items(), ("", own)]}
-        listed = "; ".join(f"{peer} {rival.microseconds:.3g}{calls[peer]}" for peer, rival in rivals.items())
+        listed = "; ".join(f"{peer} {rival.microseconds:.3g}" for peer, rival in rivals.items())
         lead = f"{min(rival.microseconds for rival in rivals.values()) / own.microseconds:.3g}x" if rivals else ""
-        worst = f"{slowest.microseconds:.3g}" if slowest else ""
-        print(f"| {name} | {own.microseconds:.3g}{calls['']} | {worst} | {listed} | {lead} |")
+        print(f"| {name} | {own.microseconds:.3g} | {listed} | {lead} |")
 
 
 def usage(command: list[str], rounds: int, threads: int = 1) -> Usage:
@@ -149,7 +163,7 @@ def main(deciban: str, gsl: str, seed: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "inputs")
         path.write_text("".join(" ".join(map(str, row)) + "\n" for row in inputs))
-        ours = timings(["cargo", "bench", "--quiet", "--locked", "--package", "deciban-cli", "--bench", "beside_peers"], path)
+        ours = criterion_timings(path, len(inputs))
         peers = {
             "GSL": timings([gsl], path),
             "pingouin": time_pingouin(inputs),

@@ -15,12 +15,11 @@ function show(name, figure, cells) {
 BEGIN { boards = split("microbit mps2-m3 mps2 mps2-m33", board, " ") }
 
 NR == FNR {
-    if (split($0, cell, / *\| */) != boards + 5 || cell[3] !~ /^(mean|worst|setup|flash|ram|stack)$/) next
+    if (split($0, cell, / *\| */) < boards + 4 || cell[3] !~ /^(mean|worst|setup|flash|ram|stack)$/) next
     gsub(/`/, "", cell[2])
     name[++rows] = cell[2]
     figure[rows] = cell[3]
     for (b = 1; b <= boards; b++) stated[rows, b] = cell[3 + b]
-    target[rows] = cell[boards + 4]
     next
 }
 
@@ -32,7 +31,7 @@ NR == FNR {
 }
 
 END {
-    show("Case", "Figure", "       M0 |       M3 |      M4F |      M33 | Target |")
+    show("Case", "Figure", "       M0 |       M3 |      M4F |      M33 |")
     for (r = 1; r <= rows; r++) {
         cells = ""
         for (b = 1; b <= boards; b++) {
@@ -41,7 +40,7 @@ END {
             failures = failures sprintf("regression: %s %s on %s is %s, and the manual says %s\n",
                 name[r], figure[r], board[b], measured[r, b], stated[r, b])
         }
-        show("`" name[r] "`", figure[r], cells " " target[r] " |")
+        show("`" name[r] "`", figure[r], cells)
     }
     printf "%s", failures > "/dev/stderr"
     exit (failures != "" || rows == 0)

@@ -65,9 +65,9 @@ pub trait Likelihood {
         sums.iter_mut().zip(steps.each()).for_each(|(sum, step)| *sum += self.ln_at(step));
     }
 
-    /// `ln BF10` of a density against the point `null`, where one formula gives it.
+    /// `ln BF10` of a density within `kept` against the point `null`, where one formula gives it.
     #[doc(hidden)]
-    fn shortcut(&self, _null: f64, _alternative: Family) -> Option<f64> {
+    fn shortcut(&self, _null: f64, _alternative: Family, _kept: Interval) -> Option<f64> {
         None
     }
 

@@ -156,7 +156,7 @@ proptest! {
 
     #[test]
     fn each_series_and_formula_agrees_with_quadrature((data, null, h1) in commonest_test()) {
-        let direct = with!(data, data => data.shortcut(null, h1.family));
+        let direct = with!(data, data => data.shortcut(null, h1.family, Interval::REAL));
         // A series declines where it would be slow. Too many such cases fail the test.
         prop_assume!(direct.is_some());
         let integrated = with!(data, data => bayes_factor(&Plain(&data), &Hypothesis::point(null), &h1));

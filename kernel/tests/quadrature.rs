@@ -31,6 +31,19 @@ fn bells_of_any_height_and_width_even_with_a_poor_hint() {
 }
 
 #[test]
+fn no_hint_is_too_bad() {
+    for at in [0.0, 0.7, -1000.0, 3e9, -1e100] {
+        for width in [1e-200, 1e-9, 1.0, 2000.0, 1e12, 1e200] {
+            check(|x| -0.5 * x * x, Interval::REAL, (at, width), 0.5 * (2.0 * PI).ln());
+            check(|x| -(x * x).ln_1p(), Interval::REAL, (at, width), PI.ln());
+            check(|x| -1e6 * x, Interval::starting_at(0.0), (at, width), -1e6f64.ln());
+            check(|x| 3.0 * x.ln() - x, Interval::starting_at(0.0), (at, width), 6f64.ln());
+            check(|x| -0.5 * x.ln(), Interval::UNIT, (at, width), 2f64.ln());
+        }
+    }
+}
+
+#[test]
 fn slopes_heavy_tails_and_kinks() {
     check(|x| -3.0 * x, Interval::starting_at(2.0), (0.0, 0.3), -6.0 - 3f64.ln());
     check(|x| -1.25 * x.ln(), Interval::starting_at(1.0), (1.0, 1.0), 4f64.ln());

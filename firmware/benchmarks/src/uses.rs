@@ -4,7 +4,7 @@
 
 use core::hint::black_box as any;
 
-use deciban::quadrature::{Peak, integrate};
+use deciban::quadrature::{GaussLegendre, Peak, area, integrate};
 use deciban::sequential::measurement::{Cutoffs, MeasurementMonitor};
 use deciban::sequential::{
     Chart, ChartedPlan, FiniteLot, LineMonitor, LinePlan, Monitor, Outcome, SequentialTest, Verdict,
@@ -46,6 +46,8 @@ pub fn whole_kernel() -> [Result<(), Error>; 6] {
 
 fn special_functions() -> Result<(), Error> {
     any((ln_gamma(x())?, ln_beta(x(), x())?, ln_incomplete_beta(x(), x(), x())?));
+    any(area(any, any(Interval::REAL), x())?);
+    any(const { GaussLegendre::<8>::new() }.area(any, any(Interval::UNIT)));
     any(integrate(any, any(Interval::REAL), Peak { at: x(), width: x() }, x())?);
     Ok(())
 }
@@ -53,7 +55,7 @@ fn special_functions() -> Result<(), Error> {
 fn binomial() -> Result<(), Error> {
     let data = Binomial::new(any(0), any(0))?;
     any((data.ln_probability(x())?, data.tails(x())?));
-    any(data.against_beta(x(), x(), x())?);
+    any((data.against_beta(x(), x(), x())?, data.between_rates(x(), x())?));
     analyse(&any(TwoProportions::new(n(), n(), n(), n())?))?;
     analyse(&data)
 }

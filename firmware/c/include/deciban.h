@@ -200,6 +200,14 @@ DecibanStatus deciban_binomial(uint64_t successes,
                                const DecibanHypothesis *h1,
                                double *ln_bf10);
 
+// The same for two rates, in a sixth of the flash. An acceptance plan's rates are
+// `PLAN_H0.parameters[0]` and `PLAN_H1.parameters[0]`.
+DecibanStatus deciban_between_rates(uint64_t successes,
+                                    uint64_t trials,
+                                    double h0,
+                                    double h1,
+                                    double *ln_bf10);
+
 // Counts one result, unless the alarm stands. Returns `DECIBAN_CONTINUE` or `DECIBAN_ALARM`, or
 // `DECIBAN_FAULT` for an unsound plan or state.
 DecibanVerdict deciban_watch(DecibanLine *line, const DecibanLinePlan *plan, bool failed);

@@ -75,3 +75,18 @@ pub extern "C" fn deciban_binomial(
     let evidence = Binomial::new(successes, trials).and_then(|data| bayes_factor(&data, &h0, &h1));
     status(evidence.map(|evidence| result.write(evidence.ln_bf10())))
 }
+
+/// The same for two rates, in a sixth of the flash. An acceptance plan's rates are
+/// `PLAN_H0.parameters[0]` and `PLAN_H1.parameters[0]`.
+#[unsafe(no_mangle)]
+pub extern "C" fn deciban_between_rates(
+    successes: u64,
+    trials: u64,
+    h0: f64,
+    h1: f64,
+    ln_bf10: Option<&mut MaybeUninit<f64>>,
+) -> DecibanStatus {
+    let Some(result) = ln_bf10 else { return DECIBAN_INVALID };
+    let evidence = Binomial::new(successes, trials).and_then(|data| data.between_rates(h0, h1));
+    status(evidence.map(|evidence| result.write(evidence.ln_bf10())))
+}

@@ -16,6 +16,13 @@ const MAX_CLIMBING_STEPS: usize = 5000;
 /// Two peaks closer than this many widths of the wider one are integrated as one.
 const MERGE_WIDTHS: f64 = 3.0;
 
+/// A prior within this many widths of the data, and at least this share as wide, agrees with them.
+const AGREEING_WIDTHS: f64 = 5.0;
+const NARROWEST_PRIOR: f64 = 0.1;
+
+/// At this many widths, a bell curve is down to 1e-14.
+const FADING_WIDTHS: f64 = 8.0;
+
 /// A likelihood times a prior density: the posterior, up to a constant factor.
 ///
 /// Under a beta prior, distances are in log odds, which removes the singularities at its ends.
@@ -25,6 +32,7 @@ pub(crate) struct Product<'a> {
 }
 
 impl Product<'_> {
+    #[inline(never)]
     pub fn ln_ratio(&self, step: Step) -> f64 {
         ln_ratio(self.likelihood, step) + self.density.ln_ratio(step)
     }
@@ -40,6 +48,48 @@ impl Product<'_> {
         if let Some(closed_form) = self.likelihood.closed_form(self.density, piece) {
             return closed_form;
         }
+        if let Some((peak, bulk)) = self.evident_peak(piece) {
+            return self.mass_around(peak, Some(bulk), piece);
+        }
+        let (first, second) = self.climbed_peaks(piece)?;
+        let Some((border, second)) = second else { return self.mass_around(first, None, piece) };
+        let below = self.mass_around(first, None, Interval { upper: border, ..piece })?;
+        let above = self.mass_around(second, None, Interval { lower: border, ..piece })?;
+        Ok(below.plus(above, |step| self.ln_ratio(step)))
+    }
+
+    /// The product's peak where no search is needed, as data and prior agree and are alike in width.
+    /// With it come the distances from there within which the area lies.
+    #[inline(never)]
+    fn evident_peak(&self, piece: Interval) -> Option<(Peak, Interval)> {
+        if !self.likelihood.is_log_concave() || matches!(self.density, Density::Beta(_)) {
+            return None;
+        }
+        let (data, prior) = (self.likelihood.peak()?, self.density.peak(Interval::REAL)?);
+        let spread = hypot(data.width, prior.width);
+        let (distance, share) = ((data.at - prior.at).abs() / spread, prior.width / spread);
+        // Far out, a heavy tail pulls less than a normal one would.
+        let softening = match *self.density {
+            Density::Student { df, .. } => 1.0 + distance * distance / (df + 1.0),
+            _ => 1.0,
+        };
+        let (pull, give) = (1.0 - share * share, share * share * softening);
+        let weight = give / (give + pull);
+        let (at, width) = (prior.at + (data.at - prior.at) * weight, data.width * sqrt(weight));
+        let inside = piece.nearest(at);
+        let is_near = distance < AGREEING_WIDTHS && (inside - at).abs() < AGREEING_WIDTHS * width;
+        // Under a heavy-tailed prior, only the likelihood makes the product fade.
+        let (top, fading) = match self.density {
+            Density::Student { .. } => (0.5 * (data.at + at) - inside, FADING_WIDTHS * data.width),
+            _ => (at - inside, (FADING_WIDTHS + 0.8) * width),
+        };
+        let bulk = Interval::new(top - fading, top + fading);
+        (is_near && share > NARROWEST_PRIOR).then_some((Peak { at: inside, width }, bulk))
+    }
+
+    /// The lower peak and, if there is another, the border between them and that one.
+    #[inline(never)]
+    fn climbed_peaks(&self, piece: Interval) -> Result<(Peak, Option<(f64, Peak)>), Error> {
         let starts = match (*self.density, self.likelihood.peak()) {
             (Density::Normal { mean, sd }, Some(data)) if self.likelihood.is_log_concave() => {
                 // Start where the peak would be if the likelihood were a normal curve too.
@@ -61,15 +111,13 @@ impl Product<'_> {
                     (b, a)
                 }
             }
-            [Some(only), None] | [None, Some(only)] => return self.mass_around(only, piece),
+            [Some(only), None] | [None, Some(only)] => return Ok((only, None)),
             [None, None] => return Err(Error::NoConvergence),
         };
-        let Some(border) = self.valley(lower, upper) else {
-            return self.mass_around(if lower.width < upper.width { lower } else { upper }, piece);
-        };
-        let below = self.mass_around(lower, Interval { upper: border, ..piece })?;
-        let above = self.mass_around(upper, Interval { lower: border, ..piece })?;
-        Ok(below.plus(above, |step| self.ln_ratio(step)))
+        Ok(match self.valley(lower, upper) {
+            Some(border) => (lower, Some((border, upper))),
+            None => (if lower.width < upper.width { lower } else { upper }, None),
+        })
     }
 
     /// A value between two peaks that is lower than both; `None` if they are best taken as one.
@@ -89,22 +137,30 @@ impl Product<'_> {
         Some(self.step(lesser.at, t).to).filter(|&border| lower.at < border && border < upper.at)
     }
 
-    fn mass_around(&self, peak: Peak, piece: Interval) -> Result<Mass, Error> {
-        let anchor = peak.at;
-        let reach = self.reach(anchor, piece);
-        // Where the likelihood and the prior have steep, opposite slopes, their rounding errors
-        // limit the tolerance. ln BF10 is then about the slope squared, so it keeps ten digits.
-        let slope = [-peak.width, peak.width]
-            .map(|t| self.density.ln_ratio(self.step(anchor, reach.nearest(t))).abs())
-            .into_iter()
-            .fold(f64::INFINITY, f64::min);
-        let integral = integrate_panels(
+    /// Where the likelihood and the prior have steep, opposite slopes, their rounding errors limit
+    /// the tolerance. ln BF10 is then about the slope squared, so it keeps ten digits.
+    #[inline(never)]
+    fn prior_slope(&self, peak: Peak, reach: Interval) -> f64 {
+        let change = |t| self.density.ln_ratio(self.step(peak.at, reach.nearest(t))).abs();
+        change(-peak.width).min(change(peak.width))
+    }
+
+    fn mass_around(
+        &self,
+        peak: Peak,
+        bulk: Option<Interval>,
+        piece: Interval,
+    ) -> Result<Mass, Error> {
+        let (anchor, reach) = (peak.at, self.reach(peak.at, piece));
+        let slope = if bulk.is_some() { 0.0 } else { self.prior_slope(peak, reach) };
+        let ln_area = integrate_panels(
             &mut |nodes| self.ln_values(anchor, nodes),
             reach,
             Peak { at: 0.0, ..peak },
+            bulk,
             TOLERANCE.max(30.0 * (f64::EPSILON * slope + self.likelihood.rounding())),
         )?;
-        Ok(Mass { anchor, ln_scale: integral.ln_value - self.ln_value(anchor, 0.0) })
+        Ok(Mass { anchor, ln_scale: ln_area - self.ln_value(anchor, 0.0) })
     }
 
     /// Walks uphill to a peak and fits its width; `None` if all is zero around the start.

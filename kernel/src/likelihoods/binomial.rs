@@ -52,6 +52,24 @@ impl Binomial {
         if is_accurate { Evidence::from_ln_bf10(ln_bf10) } else { Err(Error::NoConvergence) }
     }
 
+    /// The evidence for the rate `h1` against the rate `h0`: their likelihood ratio.
+    ///
+    /// This is [`bayes_factor`](crate::bayes_factor) for two points, in a sixth of the flash.
+    #[inline]
+    pub fn between_rates(&self, h0: f64, h1: f64) -> Result<Evidence, Error> {
+        if !(Interval::UNIT.contains(h0) && Interval::UNIT.contains(h1)) {
+            return Err(Error::NoSupport);
+        }
+        let rules_out =
+            |rate| rate == 0.0 && self.successes > 0 || rate == 1.0 && self.misses() > 0;
+        Evidence::from_ln_bf10(match (rules_out(h0), rules_out(h1)) {
+            (true, true) => return Err(Error::ImpossibleData),
+            (true, false) => f64::INFINITY,
+            (false, true) => f64::NEG_INFINITY,
+            (false, false) => self.kernel().ln_ratio(Step::between(h0, h1)),
+        })
+    }
+
     /// The logarithm of the probability of exactly this count at `rate`.
     pub fn ln_probability(&self, rate: f64) -> Result<f64, Error> {
         require(Interval::UNIT.contains(rate), "a rate", "between 0 and 1")?;
@@ -115,8 +133,8 @@ impl Likelihood for Binomial {
     }
 
     #[inline]
-    fn shortcut(&self, null: f64, alternative: Family) -> Option<f64> {
-        let Family::Beta { a, b } = alternative else { return None };
+    fn shortcut(&self, null: f64, alternative: Family, kept: Interval) -> Option<f64> {
+        let (Family::Beta { a, b }, Interval::REAL) = (alternative, kept) else { return None };
         self.against_beta(null, a, b).ok().map(Evidence::ln_bf10)
     }
 

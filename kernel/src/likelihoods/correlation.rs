@@ -4,12 +4,15 @@ use core::f64::consts::SQRT_2;
 
 use libm::atan2;
 
+use super::centred_cauchy::Part;
 use super::{Estimate, MAX_SAMPLE};
 use crate::error::{Error, require};
 use crate::likelihood::{Classical, Likelihood, Tail};
-use crate::numeric::elementary::{exp_and_m1, ln, ln_growth, sqrt};
+use crate::numeric::elementary::{exp, exp_and_m1, ln, ln_growth, sqrt};
 use crate::numeric::quadrature::Peak;
-use crate::numeric::special::{BetaKernel, gauss_series, ln_beta_by_stirling, require_shape};
+use crate::numeric::special::{
+    BetaKernel, gauss_series, ln_beta_by_stirling, require_shape, sum_terms,
+};
 use crate::numeric::step::Steps;
 use crate::posterior::Posterior;
 use crate::{Family, Hypothesis, Interval, Step};
@@ -109,20 +112,27 @@ impl Likelihood for Correlation {
         f64::EPSILON * self.r.abs() * sqrt(self.n as f64)
     }
 
-    fn shortcut(&self, null: f64, alternative: Family) -> Option<f64> {
+    fn shortcut(&self, null: f64, alternative: Family, kept: Interval) -> Option<f64> {
         let Family::Beta { a, b } = alternative else { return None };
         if null != 0.0 || a != b || require_shape(a).is_err() {
             return None;
         }
+        let part = Part::of(kept, 0.0, RANGE)?;
         // B(1/2, half + a) / B(1/2, a) 2F1(half, half; half + a + 1/2; r²), after Euler's transformation.
         let (half, r_squared) = (0.5 * (self.n - 1) as f64, self.r * self.r);
-        let series = gauss_series(a + 0.5, half + a + 0.5, r_squared)?;
+        let c = half + a + 0.5;
+        let series = gauss_series(a + 0.5, c, r_squared)?;
         let ln_complement = ln_growth(-r_squared, (1.0 - self.r) * (1.0 + self.r), 1.0);
-        Some(
-            ln_beta_by_stirling(0.5, half + a) - ln_beta_by_stirling(0.5, a)
-                + ln(series)
-                + (a + 0.5 - half) * ln_complement,
-        )
+        let ln_euler = (a + 0.5 - half) * ln_complement;
+        // The odd powers of ρ give the terms of the untransformed series at k = 1/2, 3/2 and so on.
+        let factor = part.factor(|| {
+            let rising = |k: f64| (half + k + 0.5) * (half + k + 0.5);
+            let (odd, _) = sum_terms(|k| r_squared * rising(k) / ((c + k + 0.5) * (k + 1.5)))?;
+            let ln_first = ln_beta_by_stirling(0.5, c) - 2.0 * ln_beta_by_stirling(0.5, half);
+            Some(2.0 * self.r * odd / series * exp(ln_first - ln_euler))
+        })?;
+        let ln_betas = ln_beta_by_stirling(0.5, half + a) - ln_beta_by_stirling(0.5, a);
+        Some(ln_betas + ln(series * factor) + ln_euler)
     }
 }
 

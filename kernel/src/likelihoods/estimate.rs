@@ -1,5 +1,8 @@
 //! An estimate with its standard error.
 
+use core::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
+
+use super::centred_cauchy::{self, Part};
 use crate::Posterior;
 use crate::error::{Error, require_finite, require_positive};
 use crate::likelihood::{Classical, Likelihood, Tail};
@@ -7,9 +10,9 @@ use crate::numeric::density::Density;
 use crate::numeric::elementary::{hypot, ln};
 use crate::numeric::mass::Mass;
 use crate::numeric::quadrature::Peak;
-use crate::numeric::special::LN_SQRT_TAU;
+use crate::numeric::special::{far_voigt, ln_normal_area};
 use crate::numeric::step::Steps;
-use crate::{Interval, Step};
+use crate::{Family, Interval, Step};
 
 /// An estimate whose error is normal or Student's t. The parameter is the effect in raw units.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,10 +66,26 @@ impl Likelihood for Estimate {
         0.0
     }
 
+    fn shortcut(&self, null: f64, alternative: Family, kept: Interval) -> Option<f64> {
+        let (Family::Student { location, scale, df: 1.0 }, None) = (alternative, self.df) else {
+            return None;
+        };
+        let part = Part::of(kept, location, Interval::REAL)?;
+        let [x, y] =
+            [self.value - location, scale].map(|d| d / self.standard_error * FRAC_1_SQRT_2);
+        if null != location || !(1e-100..1e100).contains(&y) {
+            return None;
+        }
+        match far_voigt(x, y) {
+            Some(mean) if part == Part::Whole => Some(ln(mean) + x * x),
+            _ => centred_cauchy::ln_bf10(part, y * y, |k| x * x / (k + 1.0), || FRAC_2_SQRT_PI * x),
+        }
+    }
+
     fn closed_form(&self, density: &Density, piece: Interval) -> Option<Result<Mass, Error>> {
-        match (*density, self.df, piece) {
+        match (*density, self.df) {
             (Density::Flat, ..) => self.shape().mass(piece).map(Ok),
-            (Density::Normal { mean, sd }, None, Interval::REAL) => {
+            (Density::Normal { mean, sd }, None) => {
                 let se = self.standard_error;
                 let spread = hypot(sd, se);
                 // The posterior mean, from the prior mean or the estimate, whichever is nearer.
@@ -76,9 +95,17 @@ impl Likelihood for Estimate {
                     (self.value, mean, se / spread)
                 };
                 let shift = (far - near) * share * share;
-                let (anchor, width) = (near + shift, sd.max(se) * share);
-                let rounded_by = ((anchor - near) - shift) / width;
-                let ln_scale = ln(width) + LN_SQRT_TAU + 0.5 * rounded_by * rounded_by;
+                let width = sd.max(se) * share;
+                let standard = |value: f64| ((value - near) - shift) / width;
+                let (lower, upper) = (standard(piece.lower), standard(piece.upper));
+                let ln_area = ln_normal_area(lower, upper, piece.length() / width)?;
+                // The area is relative to the highest point, which an `f64` may only come near.
+                let (anchor, rounded_by) = match piece.nearest(near + shift) {
+                    _ if lower > 0.0 => (piece.lower, 0.0),
+                    _ if upper < 0.0 => (piece.upper, 0.0),
+                    inside => (inside, standard(inside)),
+                };
+                let ln_scale = ln(width) + ln_area + 0.5 * rounded_by * rounded_by;
                 Some(Ok(Mass { anchor, ln_scale }))
             }
             _ => None,

@@ -1,6 +1,7 @@
 //! The likelihoods that come with the crate, each with its classical test.
 
 mod binomial;
+mod centred_cauchy;
 mod correlation;
 mod estimate;
 mod exact_test;

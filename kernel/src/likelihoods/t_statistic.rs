@@ -1,13 +1,12 @@
 //! A t statistic with its sample sizes.
 
-use core::f64::consts::PI;
-
 use super::MAX_SAMPLE;
+use super::centred_cauchy::{self, Part};
 use crate::error::{Error, require};
 use crate::likelihood::{Classical, Likelihood, Tail};
-use crate::numeric::elementary::{ln, sqrt};
+use crate::numeric::elementary::{exp, sqrt};
 use crate::numeric::quadrature::Peak;
-use crate::numeric::special::{Cylinder, exponential_integral_series};
+use crate::numeric::special::{Cylinder, ln_beta_by_stirling};
 use crate::numeric::step::Steps;
 use crate::posterior::Posterior;
 use crate::{Family, Hypothesis, Interval, Step};
@@ -16,7 +15,7 @@ use crate::{Family, Hypothesis, Interval, Step};
 ///
 /// With `μ = d sqrt(size)` and `c = t / sqrt(df + t²)`, it is
 /// `exp(-(1 - c²) μ² / 2) ∫ y^df exp(-(y - c μ)² / 2) dy`. Under a Cauchy prior centred on zero,
-/// the JZS test, its average is a series of exponential integrals.
+/// the JZS test, or under half of one, its average is a series of exponential integrals.
 ///
 /// ```
 /// use deciban::{Hypothesis, TStatistic, bayes_factor};
@@ -113,18 +112,24 @@ impl Likelihood for TStatistic {
             .add_ln_values(steps, sums);
     }
 
-    fn shortcut(&self, null: f64, alternative: Family) -> Option<f64> {
+    fn is_log_concave(&self) -> bool {
+        true
+    }
+
+    fn shortcut(&self, null: f64, alternative: Family, kept: Interval) -> Option<f64> {
         let (0.0, Family::Student { location: 0.0, scale: scale @ 1e-100..1e100, df: 1.0 }) =
             (null, alternative)
         else {
             return None;
         };
-        // A Cauchy is a normal whose precision is chi-squared. Averaging over the normal, then
-        // expanding in c², leaves one exponential integral over the precision for each term.
         let (df, t_squared) = (self.df as f64, self.t * self.t);
-        let x = 0.5 * self.size * scale * scale;
-        let sum = exponential_integral_series(0.5 * (df + 1.0), t_squared / (df + t_squared), x)?;
-        Some(ln(sum * sqrt(x / PI)))
+        let (a, c_squared) = (0.5 * (df + 1.0), t_squared / (df + t_squared));
+        centred_cauchy::ln_bf10(
+            Part::of(kept, 0.0, Interval::REAL)?,
+            0.5 * self.size * scale * scale,
+            |k| c_squared * (a + k) / (k + 1.0),
+            || 2.0 * self.t / sqrt(df + t_squared) * exp(-ln_beta_by_stirling(0.5, a)),
+        )
     }
 }
 

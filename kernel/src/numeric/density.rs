@@ -7,7 +7,7 @@ use libm::atan2;
 use crate::numeric::elementary::{hypot, ln, ln_growth, sqrt};
 use crate::numeric::mass::Mass;
 use crate::numeric::quadrature::Peak;
-use crate::numeric::special::{BetaKernel, LN_SQRT_TAU, ln_beta_by_stirling};
+use crate::numeric::special::{BetaKernel, ln_beta_by_stirling, ln_normal_area};
 use crate::numeric::step::Steps;
 use crate::{Interval, Step};
 
@@ -91,7 +91,10 @@ impl Density {
             _ => None,
         };
         let ln_scale = match *self {
-            Self::Normal { mean, sd } => ln_share(mean)? + ln(sd) + LN_SQRT_TAU,
+            Self::Normal { mean, sd } => {
+                let [lower, upper] = [piece.lower, piece.upper].map(|x| (x - mean) / sd);
+                ln(sd) + ln_normal_area(lower, upper, piece.length() / sd)?
+            }
             Self::Student { location, scale, df: 1.0 } => {
                 let [lower, upper, at] =
                     [piece.lower, piece.upper, anchor].map(|x| (x - location) / scale);

@@ -2,7 +2,7 @@
 
 use super::{Counts, Verdict};
 use crate::error::{Error, require};
-use crate::{Binomial, Evidence, Favoured, Hypothesis, Interval, bayes_factor};
+use crate::{Binomial, Evidence, Favoured, Hypothesis, Interval, Region, bayes_factor};
 
 /// Two hypotheses about the *failure* rate, and when to stop.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,8 +93,19 @@ impl Plan {
     }
 
     /// The Bayes factor at these counts.
+    ///
+    /// For a `const` plan of two rates, this links only [`Binomial::between_rates`].
+    #[inline(always)]
     pub fn evidence(&self, counts: Counts) -> Result<Evidence, Error> {
-        bayes_factor(&Binomial::new(counts.failures, counts.n)?, &self.h0, &self.h1)
+        let data = Binomial::new(counts.failures, counts.n)?;
+        let is_whole =
+            |hypothesis: &Hypothesis| hypothesis.region == Region::Within(Interval::REAL);
+        match (self.h0.as_point(), self.h1.as_point()) {
+            (Some(h0), Some(h1)) if is_whole(&self.h0) && is_whole(&self.h1) => {
+                data.between_rates(h0, h1)
+            }
+            _ => bayes_factor(&data, &self.h0, &self.h1),
+        }
     }
 
     /// The verdict that these counts call for, leaving aside when the [`Schedule`] looks.

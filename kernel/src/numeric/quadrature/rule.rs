@@ -1,68 +1,80 @@
-//! The Gauss-Legendre rule and its error estimate. The tables are computed at compile time.
+//! The Gauss-Legendre rule of any order.
 
-use crate::numeric::elementary::sqrt;
-use crate::numeric::lanes::PANEL as ORDER;
+use crate::Interval;
 
-const PAIRS: usize = ORDER / 2;
-
-/// How many of the highest Legendre coefficients the error estimate reads.
-const WATCHED: usize = 8;
-
-/// A node in (0, 1) that stands for its mirror image too.
-#[derive(Clone, Copy)]
-struct Pair {
-    node: f64,
-    weight: f64,
-    /// The node's part in the Legendre coefficients of degree `ORDER - WATCHED` and up.
-    projections: [f64; WATCHED],
+/// The `N`-point rule, which is exact for polynomials below degree `2 N`.
+///
+/// It has no error estimate: use it where the integrand is known to be smooth enough. As a
+/// `const`, its nodes and weights are computed at compile time.
+///
+/// ```
+/// use deciban::Interval;
+/// use deciban::quadrature::GaussLegendre;
+///
+/// const RULE: GaussLegendre<3> = GaussLegendre::new();
+/// assert!((RULE.area(|x| x.powi(5), Interval::UNIT) - 1.0 / 6.0).abs() < 1e-15);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GaussLegendre<const N: usize> {
+    /// The nodes on [-1, 1], in rising order.
+    pub nodes: [f64; N],
+    /// The weight of each node. They add up to 2.
+    pub weights: [f64; N],
 }
 
-const RULE: [Pair; PAIRS] = {
-    let mut rule = [Pair { node: 0.0, weight: 0.0, projections: [0.0; WATCHED] }; PAIRS];
-    let mut i = 0;
-    let mut x = 1.0;
-    while i < PAIRS {
-        // With the roots found so far divided out, Newton's method descends to the next one.
-        let mut iteration = 0;
-        while iteration < 50 {
-            let (mut repulsion, mut j) = (0.0, 0);
-            while j < i {
-                repulsion += 1.0 / (x - rule[j].node);
-                j += 1;
-            }
-            let (value, slope) = legendre(ORDER, x);
-            x -= value / (slope - value * repulsion);
-            iteration += 1;
+impl<const N: usize> GaussLegendre<N> {
+    /// Computes the rule, in time that grows as `N²`.
+    pub const fn new() -> Self {
+        let mut rule = Self { nodes: [0.0; N], weights: [0.0; N] };
+        let mut index = 0;
+        while 2 * index < N {
+            let (node, weight) = node_and_weight(N, index);
+            (rule.nodes[index], rule.weights[index]) = (-node, weight);
+            (rule.nodes[N - 1 - index], rule.weights[N - 1 - index]) = (node, weight);
+            index += 1;
         }
-        let slope = legendre(ORDER, x).1;
-        let weight = 2.0 / ((1.0 - x) * (1.0 + x) * slope * slope);
-        rule[i].node = x;
-        rule[i].weight = weight;
-        let mut k = 0;
-        while k < WATCHED {
-            let degree = ORDER - WATCHED + k;
-            rule[i].projections[k] = (degree as f64 + 0.5) * weight * legendre(degree, x).0;
-            k += 1;
-        }
-        x -= 1e-3;
-        i += 1;
+        rule
     }
-    rule
-};
 
-/// The nodes on [-1, 1]: the positive ones, then their mirror images.
-pub(super) const NODES: [f64; ORDER] = {
-    let mut nodes = [0.0; ORDER];
-    let mut i = 0;
-    while i < PAIRS {
-        (nodes[i], nodes[PAIRS + i]) = (RULE[i].node, -RULE[i].node);
-        i += 1;
+    /// Each node with its weight, moved to the finite `range`.
+    pub fn points(&self, range: Interval) -> impl Iterator<Item = (f64, f64)> {
+        let (middle, half) = (range.lower.midpoint(range.upper), 0.5 * range.length());
+        let moved = move |(node, weight)| (middle + half * node, half * weight);
+        self.nodes.iter().zip(&self.weights).map(moved)
     }
-    nodes
-};
+
+    /// The rule's value for `∫ f(x) dx` over the finite `range`.
+    pub fn area(&self, mut f: impl FnMut(f64) -> f64, range: Interval) -> f64 {
+        self.points(range).map(|(x, weight)| weight * f(x)).sum()
+    }
+}
+
+impl<const N: usize> Default for GaussLegendre<N> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The node of the rule of `order` that has `index` nodes above it, and its weight.
+pub(super) const fn node_and_weight(order: usize, index: usize) -> (f64, f64) {
+    // The node is close to the cosine of this angle (Tricomi 1950). `cos` is not `const`.
+    let angle = core::f64::consts::PI * (index as f64 + 0.75) / (order as f64 + 0.5);
+    let (mut x, mut k) = (1.0, 20.0);
+    while k > 0.0 {
+        (x, k) = (1.0 - x * angle * angle / (k * (k - 1.0)), k - 2.0);
+    }
+    // Newton's method doubles the two digits of that guess at each step.
+    let mut step = 0;
+    while step < 5 {
+        let (value, slope) = legendre(order, x);
+        (x, step) = (x - value / slope, step + 1);
+    }
+    let slope = legendre(order, x).1;
+    (x, 2.0 / ((1.0 - x) * (1.0 + x) * slope * slope))
+}
 
 /// The Legendre polynomial of `degree` at `x`, and its slope.
-const fn legendre(degree: usize, x: f64) -> (f64, f64) {
+pub(super) const fn legendre(degree: usize, x: f64) -> (f64, f64) {
     let (mut below, mut value, mut slope) = (0.0, 1.0, 0.0);
     let mut k = 0.0;
     while k < degree as f64 {
@@ -73,59 +85,21 @@ const fn legendre(degree: usize, x: f64) -> (f64, f64) {
     (value, slope)
 }
 
-/// The integral over [-1, 1] of a function with these values at `NODES`, and its likely error.
-///
-/// The error is of the size of the function's Legendre coefficient of degree `2 ORDER`. The
-/// values give the coefficients below `ORDER`, whose decay is extrapolated (the null rules of
-/// Berntsen and Espelid, 1991), so the estimate costs no further evaluation.
-pub(super) fn apply(values: &[f64; ORDER]) -> (f64, f64) {
-    let (right, left) = values.split_at(PAIRS);
-    let mut integral = 0.0;
-    let mut coefficients = [0.0; WATCHED];
-    for ((pair, right), left) in RULE.iter().zip(right).zip(left) {
-        let by_parity = [right + left, right - left];
-        integral += pair.weight * by_parity[0];
-        for (k, coefficient) in coefficients.iter_mut().enumerate() {
-            *coefficient += pair.projections[k] * by_parity[k % 2];
-        }
-    }
-    // Coefficients are taken in pairs, because symmetry can make every other coefficient vanish.
-    let [a, b, c, d, e, f, g, h] = coefficients;
-    let size = |even: f64, odd: f64| sqrt(even * even + odd * odd);
-    let (first, second, third, last) = (size(a, b), size(c, d), size(e, f), size(g, h));
-    let decay = (second / first).max(third / second).max(last / third).min(1.0);
-    // The error is the coefficient of degree 2 ORDER, sixteen steps of `decay` further on. To be
-    // safe fewer steps are applied, and none if the decay is as slow as that of a kink.
-    let trusted = (2.0 * decay).min(1.0);
-    let cube = trusted * trusted * trusted;
-    (integral, last.max(first * decay * decay * decay) * cube * cube * cube)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn integrates_every_monomial_below_twice_its_order() {
-        for power in 0..2 * ORDER as i32 {
-            let exact = if power % 2 == 0 { 2.0 / f64::from(power + 1) } else { 0.0 };
-            let (integral, _) = apply(&NODES.map(|x| x.powi(power)));
-            assert!((integral - exact).abs() < 1e-15, "x^{power}: {integral}");
+        fn check<const N: usize>() {
+            let rule = GaussLegendre::<N>::new();
+            assert!(rule.nodes.is_sorted());
+            for power in 0..2 * N as i32 {
+                let exact = if power % 2 == 0 { 2.0 / f64::from(power + 1) } else { 0.0 };
+                let found = rule.area(|x| x.powi(power), Interval::new(-1.0, 1.0));
+                assert!((found - exact).abs() < 2e-15, "{N} nodes, x^{power}: {found}");
+            }
         }
-    }
-
-    #[test]
-    fn no_pole_or_kink_passes_for_accurate() {
-        fn check(f: impl Fn(f64) -> f64, exact: f64) {
-            let (integral, estimate) = apply(&NODES.map(f));
-            let plainly_unresolved = estimate > 1e-3 * integral;
-            let error = (integral - exact).abs();
-            assert!(plainly_unresolved || error < estimate + 1e-14, "{error} > {estimate}");
-        }
-        for i in 1..200 {
-            let c = f64::from(i) / 204.0;
-            check(|x| 1.0 / (x * x + c * c), 2.0 * (1.0 / c).atan() / c);
-            check(|x| (x - c).abs(), 1.0 + c * c);
-        }
+        [check::<1>, check::<2>, check::<7>, check::<30>, check::<201>].iter().for_each(|f| f());
     }
 }

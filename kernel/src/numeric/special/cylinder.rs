@@ -102,7 +102,8 @@ impl Expansion {
     const fn new(m: f64) -> Self {
         let mut expansion = Self { m, coefficients: [[0.0; 2]; _] };
         let coefficients = &mut expansion.coefficients;
-        let (mut weight, mut term, mut rest) = (1.0 / m, 1, EXPANSION.as_slice());
+        let per_m = 1.0 / m;
+        let (mut weight, mut term, mut rest) = (per_m, 1, EXPANSION.as_slice());
         // No polynomial exceeds 4 in size, and the early ones are far smaller.
         while weight > 3e-15
             && let Some((mut factors, later)) = rest.split_at_checked(length_of(term))
@@ -115,7 +116,7 @@ impl Expansion {
                 coefficients[place / 2][place % 2] += weight * *factor;
                 (factors, place) = (others, place + 2);
             }
-            (weight, term, rest) = (weight / m, term + 1, later);
+            (weight, term, rest) = (weight * per_m, term + 1, later);
         }
         expansion
     }

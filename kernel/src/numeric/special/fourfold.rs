@@ -6,7 +6,7 @@
 use super::gamma::remainder_of_count;
 use crate::numeric::elementary::{exp, floor, ln, ln_1m_exp, ln_1p_minus, ln_growth, sqrt};
 use crate::numeric::lanes::{self, PANEL, STAGE};
-use crate::numeric::quadrature::{Peak, integrate};
+use crate::numeric::quadrature::{Peak, integrate_panels};
 use crate::numeric::step::Steps;
 use crate::{Error, Interval};
 
@@ -121,8 +121,11 @@ impl Fourfold {
         let sum = if sd > SMOOTH_SD && slope < SMOOTH_SLOPE {
             // The sum is the integral from half a table before, plus one Euler-Maclaurin term.
             let peak = Peak { at: 0.0, width: 1.0 / (slope + 1.0 / sd) };
-            let area = integrate(ln_weight, Interval::new(-0.5, 40.0 * peak.width), peak, 1e-13)?;
-            exp(area.ln_value) + (1.0 - exp(ln_weight(-1.0))) / 24.0
+            let mut ln_weights =
+                |nodes: &mut [f64]| nodes.iter_mut().for_each(|s| *s = ln_weight(*s));
+            let range = Interval::new(-0.5, 40.0 * peak.width);
+            exp(integrate_panels(&mut ln_weights, range, peak, None, 1e-13)?)
+                + (1.0 - exp(ln_weight(-1.0))) / 24.0
         } else {
             let mut sum = [1.0];
             self.add_weights_above(&[ratio], &[0.0], &mut sum);
@@ -205,6 +208,7 @@ impl Fourfold {
     }
 
     /// The total weight over this table's, where it is the mode of a wide distribution.
+    #[inline(never)]
     fn sparse_total(self, ratio: f64) -> f64 {
         let [a, b, c, d] = self.0.map(|cell| cell + 1.0);
         let (stride, slope) = (self.sd() / TABLES_PER_SD, ln(ratio * (b * c) / (a * d)));

@@ -76,7 +76,7 @@ impl BetaKernel {
         }
         let Peak { at: anchor, width } = self.peak(piece);
         let view = self.seen_from(anchor);
-        let integral = integrate_panels(
+        let ln_area = integrate_panels(
             &mut |nodes| {
                 lanes::map(
                     nodes,
@@ -86,9 +86,10 @@ impl BetaKernel {
             },
             Interval::new(view.log_odds_to(piece.lower), view.log_odds_to(piece.upper)),
             Peak { at: 0.0, width },
+            None,
             TOLERANCE,
         )?;
-        Ok(Mass { anchor, ln_scale: integral.ln_value })
+        Ok(Mass { anchor, ln_scale: ln_area })
     }
 
     /// A tail or the whole, less the tails beyond `piece`; `None` if that is slow or cancels.

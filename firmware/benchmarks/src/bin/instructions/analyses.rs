@@ -35,6 +35,7 @@ pub fn report_all(counter: &Counter) {
     test("proportions", &rates, 0.0, TwoProportions::DEFAULT_H1);
     test("normal", &normal, 0.0, cauchy);
     test("ttest-one-sided", &t, 0.0, cauchy.within(0.0, f64::INFINITY));
+    test("ttest-informed", &t, 0.0, Hypothesis::student(0.35, 0.102, 3.0));
     test("correlation-one-sided", &correlation, 0.0, stretched.within(0.0, 1.0));
     let ours = [test("ttest", &t, 0.0, cauchy), test("correlation", &correlation, 0.0, stretched)];
     let theirs = [

@@ -1,10 +1,14 @@
 //! The kernel's functions on small and large inputs. Names end in the integrand evaluations.
 
+#[allow(dead_code)]
+#[path = "../tests/integrals/mod.rs"]
+mod integrals;
+
 use std::cell::Cell;
 use std::hint::black_box;
 
 use criterion::{Criterion, criterion_group, criterion_main};
-use deciban::quadrature::{Peak, TOLERANCE, integrate};
+use deciban::quadrature::{Peak, TOLERANCE, area, integrate};
 use deciban::special::{ln_beta, ln_gamma, ln_incomplete_beta};
 use deciban::{
     Binomial, Correlation, Error, Estimate, Hypothesis, Interval, Likelihood, Pairs, Posterior,
@@ -35,6 +39,10 @@ fn integrator(c: &mut Criterion) {
     case("smooth", |x| -0.5 * x * x, Interval::REAL, 1.0);
     case("peaked", |x| -0.5e12 * x * x, Interval::new(-0.3, 0.7), 1e-6);
     case("heavy-tailed", |x| -(x * x).ln_1p(), Interval::REAL, 1.0);
+    for (name, problem) in integrals::standard::all() {
+        let run = || area(|x| problem.at(x), black_box(problem.range), 1e-10).unwrap();
+        c.bench_function(&format!("area/{name}/{}", run().evaluations), |bench| bench.iter(run));
+    }
 }
 
 fn test(
@@ -135,8 +143,8 @@ mod counting {
             self.likelihood.ln_at(step)
         }
 
-        fn shortcut(&self, null: f64, alternative: deciban::Family) -> Option<f64> {
-            self.likelihood.shortcut(null, alternative)
+        fn shortcut(&self, null: f64, alternative: deciban::Family, kept: Interval) -> Option<f64> {
+            self.likelihood.shortcut(null, alternative, kept)
         }
     }
 }

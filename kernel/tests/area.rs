@@ -1,0 +1,128 @@
+//! `area` against integrals that are known in closed form.
+
+mod integrals;
+
+use std::f64::consts::{LN_2, PI, SQRT_2, TAU};
+
+use deciban::quadrature::{Peak, area, area_by_slices, integrate};
+use deciban::{Error, Interval};
+use integrals::families::{Draws, HELD_OUT, TUNED_ON};
+use integrals::standard;
+
+const INF: f64 = f64::INFINITY;
+
+#[track_caller]
+fn check(f: impl Fn(f64) -> f64, lower: f64, upper: f64, exact: f64) {
+    let inside = |x| if lower < x && x < upper { f(x) } else { panic!("called at {x}") };
+    let found = area(inside, Interval::new(lower, upper), 1e-10).unwrap();
+    assert!((found.value / exact - 1.0).abs() < 1e-10, "{found:?} is not {exact}");
+}
+
+#[test]
+fn the_standard_integrals_at_every_tolerance() {
+    for (name, problem) in standard::all() {
+        for tolerance in (3..=12).map(|digits| 0.1f64.powi(digits)) {
+            let found = area(|x| problem.at(x), problem.range, tolerance);
+            let is_right = found.is_ok_and(|found| problem.is_met_by(found.value, tolerance));
+            assert!(is_right, "{name} to {tolerance}: {found:?}");
+        }
+    }
+}
+
+#[test]
+fn the_standard_integrals_by_their_logarithms() {
+    let signed = ["kahaner-4", "kahaner-13", "kahaner-18"];
+    for (name, problem) in standard::all().into_iter().filter(|(name, _)| !signed.contains(name)) {
+        let found =
+            integrate(|x| problem.at(x).ln(), problem.range, Peak { at: 0.5, width: 1.0 }, 1e-10);
+        let is_right = found.is_ok_and(|found| problem.is_met_by(found.ln_value.exp(), 1e-10));
+        assert!(is_right, "{name}: {found:?}");
+    }
+}
+
+/// GSL's `qags` and `qagi` take a geometric mean of 146.
+#[test]
+fn the_standard_integrals_take_few_calls() {
+    let ln_calls = standard::all().map(|(_, problem)| {
+        let mut calls = 0;
+        let counted = |nodes: &mut [f64]| {
+            calls += nodes.len() as u32;
+            nodes.iter_mut().for_each(|x| *x = problem.at(*x));
+        };
+        assert_eq!(area_by_slices(counted, problem.range, 1e-10).unwrap().evaluations, calls);
+        f64::from(calls).ln()
+    });
+    assert!((ln_calls.iter().sum::<f64>() / 31.0).exp() < 75.0);
+}
+
+/// No method that samples is always right. A faint kink is missed in 2% to 3% of draws, and by GSL
+/// in 13%. The manual has all the rates.
+#[test]
+fn random_families_are_seldom_wrong_or_refused() {
+    let mut draws = Draws(11);
+    for (name, draw) in TUNED_ON.into_iter().chain(HELD_OUT) {
+        let is_missed = |_: &u32| {
+            let problem = draw(&mut draws);
+            let found = area(|x| problem.at(x), problem.range, 1e-8);
+            !found.is_ok_and(|found| problem.is_met_by(found.value, 1e-8))
+        };
+        let missed = (0..300).filter(is_missed).count();
+        let allowed = if name.starts_with("Faint kink") { 15 } else { 3 };
+        assert!(missed <= allowed, "{name}: {missed} of 300");
+    }
+}
+
+#[test]
+fn singular_ends_away_from_zero_and_slow_tails() {
+    check(|x| (1.0 - x).powf(-0.9), 0.0, 1.0, 10.0);
+    check(|x| (x - 5.0).powf(-0.3), 5.0, 6.0, 1.0 / 0.7);
+    check(|x| 1.0 / (1.0 - x * x).sqrt(), -1.0, 1.0, PI);
+    check(|x| x.tan().sqrt(), 0.0, 0.5 * PI, PI / SQRT_2);
+    check(|x| x.cos().ln(), 0.0, 0.5 * PI, -0.5 * PI * LN_2);
+    check(|x| 1.0 / x.abs().sqrt(), -1.0, 4.0, 6.0);
+    check(|x| (x * (1.0 - x)).powf(-0.8), 0.0, 1.0, libm::tgamma(0.2).powi(2) / libm::tgamma(0.4));
+    check(|x| x.powf(-0.9) + 100.0 / (1.0 - x).sqrt(), 1e-20, 1.0, 209.9);
+    check(|x| x.powf(-1.1), 1.0, INF, 10.0);
+    check(|x| 1.0 / (x * x), 1e9, INF, 1e-9);
+    check(|x| 1.0 / ((1.0 + x) * x.sqrt()), 0.0, INF, PI);
+    check(|x| x.exp(), -INF, -3.0, (-3f64).exp());
+}
+
+#[test]
+fn far_peaks_and_overflowing_tails() {
+    let bell = |z: f64| (-0.5 * z * z).exp();
+    check(|x| bell(x - 1000.0), -INF, INF, TAU.sqrt());
+    check(bell, -1e6, 3e6, TAU.sqrt());
+    check(bell, -1000.0, INF, TAU.sqrt());
+    check(|x| bell((x - 0.37) / 1e-4), 0.0, 1.0, 1e-4 * TAU.sqrt());
+    check(|x| x.powi(80) * (-x).exp(), 0.0, INF, libm::tgamma(81.0));
+    check(|x| x.exp() / (1.0 + x.exp()).powi(2), -INF, INF, 1.0);
+    check(|x| (3000.0 * x).sin().powi(2), 0.0, PI, 0.5 * PI);
+}
+
+#[test]
+fn signs_that_cancel_give_zero_within_the_error() {
+    for (f, upper) in [(f64::sin as fn(f64) -> f64, TAU), (|x| x - 1.0, 2.0), (|_| 0.0, INF)] {
+        let found = area(f, Interval::new(0.0, upper), 1e-10).unwrap();
+        assert!(found.value.abs() <= found.error && found.error < 1e-13, "{found:?}");
+    }
+}
+
+#[test]
+fn what_cannot_be_integrated_is_an_error() {
+    let refuses = |f: fn(f64) -> f64, lower, upper| {
+        for tolerance in [1e-3, 1e-10] {
+            let found = area(f, Interval::new(lower, upper), tolerance);
+            assert_eq!(found, Err(Error::NoConvergence), "from {lower} to {upper}");
+        }
+    };
+    refuses(|x| 1.0 / x, 0.0, 1.0);
+    refuses(|x| 1.0 / x, 1.0, INF);
+    refuses(|x| 1.0 / (x - 0.3).powi(2), 0.0, 2.0);
+    refuses(|x| 1.0 / x, -1.0, 1.0);
+    refuses(|_| 1.0, -INF, INF);
+    refuses(f64::sin, 0.0, INF);
+    refuses(f64::sqrt, -1.0, 3.0);
+    assert_eq!(area(f64::sin, Interval::new(1.0, 0.0), 1e-10), Err(Error::EmptyInterval));
+    assert!(matches!(area(f64::sin, Interval::UNIT, 0.0), Err(Error::Invalid { .. })));
+}
