@@ -23,7 +23,7 @@ pub fn run<'a, F: NorFlash, I: Indicator>(
     loop {
         poll(station);
         if station.wants_weighing()
-            && let Some(weighing) = station.weighing()
+            && let Some(weighing) = &station.weighing()
         {
             let weighed = interrupted_by(&mut || poll(station), || weighing.finish());
             station.weighed(weighed);

@@ -59,6 +59,7 @@ impl<F: NorFlash, I: Indicator> Station<'_, F, I> {
     }
 
     /// The work that is waiting. Give its result to [`Self::weighed`].
+    #[inline(never)] // Keeps its copies of the plan off the stack while the work is done.
     pub fn weighing(&mut self) -> Option<Weighing> {
         let (is_wanted, ahead) = (self.deferred.is_wanted.take(), self.deferred.ahead.take());
         let (run, tally) = self.run.as_ref().zip(self.tally.as_ref()).filter(|_| is_wanted)?;
