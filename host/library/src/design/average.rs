@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result};
-use deciban::quadrature::{Peak, integrate};
+use deciban::quadrature::area;
 use deciban::{Hypothesis, Interval, Posterior};
 
 use super::{Lattice, Operating};
@@ -44,12 +44,12 @@ impl Lattice {
                 let integrand = |log_odds: f64| {
                     let place = 1.0 / (1.0 + (-log_odds).exp());
                     let value = at_share(ends[0] + length * place).map_or(f64::NAN, field);
-                    (value + FLOOR).ln() - log_odds.abs() - 2.0 * (-log_odds.abs()).exp().ln_1p()
+                    (value + FLOOR) / (2.0 + 2.0 * log_odds.cosh())
                 };
-                let peak = Peak { at: 0.0, width: 2.0 };
-                let integral = integrate(integrand, Interval::REAL, peak, TOLERANCE)
+                // `integrate` would centre each figure's nodes on its own peak, and share none.
+                let integral = area(integrand, Interval::REAL, TOLERANCE)
                     .context("cannot average the plan's error rates over its hypothesis")?;
-                sum += length * integral.ln_value.exp();
+                sum += length * integral.value;
             }
             // Nine decimals are more than the integral is good for, and hide the floor's rounding.
             Ok(((sum - FLOOR).max(0.0) * 1e9).round() / 1e9)
