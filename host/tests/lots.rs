@@ -198,7 +198,30 @@ fn the_rest_of_the_log_is_held_against_the_lot() {
     };
     assert_eq!(stop(&run(400, 6)), ("accept", 52, 0));
     assert_eq!(run(475, 25)["reason"], "contradicted");
-    assert!(run(501, 0)["cautions"][0].as_str().unwrap().contains("for a lot of 500"));
+}
+
+#[test]
+fn a_log_longer_than_the_lot_is_not_accepted() {
+    let folder = Folder::with_plan(&format!("{ONE_IN_FIVE} --lot-size 100 --max-invalid 1"));
+    let run = |log: String, options| {
+        folder.write("log", log).run(&format!("run plan.toml log {options}"))
+    };
+    let passes = |count| "pass\n".repeat(count);
+    assert_eq!(run(passes(100), "").code, 0);
+    for log in [passes(101), passes(100) + "NA\n", "NA\n".to_owned() + &passes(100)] {
+        let finished = run(log, "");
+        assert_eq!(finished.code, 12);
+        assert!(finished.stdout.contains("has 101 units, and the plan is for a lot of 100"));
+    }
+    assert_eq!(run(passes(300), "--record saved").code, 12);
+    assert_eq!(folder.json("replay saved")["reason"], "contradicted");
+    let two_lots = "lot,result\n".to_owned() + &"A,pass\n".repeat(100) + &"B,pass\n".repeat(101);
+    assert_eq!(run(two_lots.clone(), "--where lot=A").code, 0);
+    assert_eq!(run(two_lots, "--each lot").code, 12);
+
+    let rejected = run("fail\n".repeat(101), "");
+    assert_eq!(rejected.code, 10);
+    assert!(rejected.stdout.contains("Caution: The log has 101 units"), "{}", rejected.stdout);
 }
 
 #[test]

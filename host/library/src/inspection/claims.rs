@@ -104,7 +104,7 @@ impl RunSummary {
             return Some(format!(
                 "{} The lot is not accepted. Look for a change during the test, or for the rows \
                  of another lot.",
-                kind.contradiction(self.state, &self.course.rest?).unwrap_or(by_counts)
+                kind.contradiction(&progress, &self.course.rest?).unwrap_or(by_counts)
             ));
         }
         if self.reason == "doubted" {

@@ -119,7 +119,7 @@ impl Inspection {
         }
     }
 
-    /// Whether the plan has accepted, but the whole of its file speaks strongly for the RQL.
+    /// Whether the plan has accepted, but the whole of its file overturns that.
     pub fn is_contradicted(&self) -> bool {
         let is_accepted = self.progress().ending == Some(Ending::Decided(Verdict::Accept));
         let whole = self.log.as_ref().and_then(|log| log.after_stop?.with(self.progress().counts));
@@ -128,7 +128,7 @@ impl Inspection {
         let rest = self.log.as_ref().and_then(|log| log.after_stop).filter(|_| is_accepted);
         ln_bf10.is_some_and(|ln_bf10| ln_bf10 >= CONTRADICTING.ln())
             || rest
-                .and_then(|rest| self.file.kind().contradiction(self.progress().counts, &rest))
+                .and_then(|rest| self.file.kind().contradiction(&self.progress(), &rest))
                 .is_some()
     }
 
@@ -147,6 +147,12 @@ impl Inspection {
 }
 
 impl Rest {
+    /// The units of the whole file, invalid readings included.
+    pub(crate) fn units_with(self, at_stop: &Progress) -> u64 {
+        let parts = [at_stop.counts.counts().n, at_stop.invalid, self.counts.n, self.invalid];
+        parts.into_iter().fold(0, u64::saturating_add)
+    }
+
     /// The counts of the whole file, given the state at the stop.
     fn with(self, at_stop: AnyState) -> Option<Counts> {
         let Counts { n, failures } = at_stop.counts();
@@ -158,8 +164,13 @@ impl Rest {
 }
 
 impl RunSummary {
+    /// All the units that the input is known to have.
+    pub(crate) fn units(&self) -> u64 {
+        self.course.rest.unwrap_or_default().units_with(&self.course.progress)
+    }
+
     /// The counts of the whole file, if the input was one.
-    pub(crate) fn whole(&self) -> Option<Counts> {
+    pub(super) fn whole(&self) -> Option<Counts> {
         self.course.rest?.with(self.state)
     }
 

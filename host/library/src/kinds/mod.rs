@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use deciban::sequential::measurement::Cutoffs;
 use deciban::sequential::{ChartedPlan, Counts, Edge};
 use deciban::{Evidence, Interval};
-use deciban_station::{AnyState, AnyTest};
+use deciban_station::{AnyState, AnyTest, Progress};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -105,7 +105,7 @@ pub trait Kind {
     }
 
     /// A sentence on anything else in all of a file that overturns an `accept`.
-    fn contradiction(&self, at_stop: AnyState, rest: &Rest) -> Option<String> {
+    fn contradiction(&self, at_stop: &Progress, rest: &Rest) -> Option<String> {
         None
     }
 

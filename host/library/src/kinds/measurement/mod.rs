@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use deciban::sequential::Counts;
 use deciban::sequential::measurement::{Cutoffs, MeasurementMonitor, MeasurementPlan, Sums};
 use deciban::{Binomial, Evidence, Hypothesis, Interval, bayes_factor};
-use deciban_station::AnyState;
+use deciban_station::{AnyState, Progress};
 use serde::{Deserialize, Serialize};
 
 use super::{Findings, Kind, Sketch, Test};
@@ -134,8 +134,8 @@ impl Kind for MeasuredPlan {
         bayes_factor(&Binomial::new(failures, n).ok()?, &h0, &h1).ok().map(Evidence::ln_bf10)
     }
 
-    fn contradiction(&self, at_stop: AnyState, rest: &Rest) -> Option<String> {
-        findings::contradiction(self, &sums(at_stop)?, rest)
+    fn contradiction(&self, at_stop: &Progress, rest: &Rest) -> Option<String> {
+        findings::contradiction(self, &sums(at_stop.counts)?, rest)
     }
 
     fn beta(&self) -> Option<f64> {

@@ -27,7 +27,7 @@ pub fn of(plan: &PassFailPlan, run: &RunSummary) -> Result<Findings> {
         let ends =
             format!("A lot of {} is good with up to {good}, and bad with {bad} or more.", lot.size);
         found.claims.push(format!("{observed} {ends}"));
-        found.cautions.extend(outgrown(lot.size, run));
+        found.cautions.extend(outgrown(lot.size, run.units()));
         return Ok(found);
     }
     let (lower, upper) = (lower_bound(counts)?, upper_bound(counts)?);
@@ -103,8 +103,7 @@ fn unsteady(drift: Drift, run: &RunSummary) -> String {
     )
 }
 
-fn outgrown(lot_size: u64, run: &RunSummary) -> Option<String> {
-    let units = run.whole().map_or(run.n, |whole| whole.n).saturating_add(run.invalid);
+pub fn outgrown(lot_size: u64, units: u64) -> Option<String> {
     (units > lot_size).then(|| {
         format!(
             "The log has {units} units, and the plan is for a lot of {lot_size}. \

@@ -6,13 +6,13 @@ mod stored;
 use anyhow::{Result, ensure};
 use deciban::sequential::{ChartedPlan, Counts, Monitor, Plan, Verdict};
 use deciban::{Evidence, Interval};
-use deciban_station::{AnyState, Sampling};
+use deciban_station::{AnyState, Progress, Sampling};
 
 pub use self::stored::{Acceptance, PassFailPlan};
 use super::{Amount, Findings, Kind, Sketch, Test};
 use crate::design::{MAX_N, compile};
 use crate::format::{counted, looks, row, significant, stated_rate};
-use crate::inspection::RunSummary;
+use crate::inspection::{Rest, RunSummary};
 use crate::notation::write_hypothesis;
 use crate::plan_source::{Constant, Language};
 use crate::plot::{Figure, chart, evidence};
@@ -134,6 +134,10 @@ impl Kind for PassFailPlan {
             return Some(f64::INFINITY);
         }
         self.plan.evidence(whole).ok().map(Evidence::ln_bf10)
+    }
+
+    fn contradiction(&self, at_stop: &Progress, rest: &Rest) -> Option<String> {
+        findings::outgrown(self.lot?.size, rest.units_with(at_stop))
     }
 
     fn beta(&self) -> Option<f64> {
