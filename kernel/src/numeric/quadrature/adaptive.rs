@@ -65,6 +65,11 @@ impl<'a, P> Panels<'a, P> {
 
     /// Removes the panel to improve next; `None` once the error is within `allowed` of the area.
     pub fn take_worst(&mut self, allowed: impl Fn(f64) -> f64) -> Result<Option<P>, Error> {
+        Ok(self.worst(allowed)?.and_then(|index| self.take(index)).map(|(panel, _)| panel))
+    }
+
+    /// The index of that panel.
+    pub fn worst(&self, allowed: impl Fn(f64) -> f64) -> Result<Option<usize>, Error> {
         let total = self.total();
         let allowed = allowed(total.area);
         if total.error <= allowed {
@@ -78,12 +83,10 @@ impl<'a, P> Panels<'a, P> {
             && 2 * self.open.iter().filter(|panel| is_unsettled(panel)).count()
                 > self.open.capacity();
         let newest = is_crowded.then(|| self.open.iter().rposition(is_unsettled)).flatten();
-        match self.take(newest.unwrap_or_else(|| self.highest(|sum| sum.error))) {
-            Some((panel, _)) if spare > 0.0 || total.error > 2.0 * self.closed.error => {
-                Ok(Some(panel))
-            }
-            _ => Err(Error::NoConvergence),
+        if self.open.is_empty() || !(spare > 0.0 || total.error > 2.0 * self.closed.error) {
+            return Err(Error::NoConvergence);
         }
+        Ok(Some(newest.unwrap_or_else(|| self.highest(|sum| sum.error))))
     }
 
     /// Removes a panel, and keeps the others in the order of their age.

@@ -1,11 +1,10 @@
 //! A caller's function, sampled through a change of variable.
 
-use super::panel::Sampling;
+use super::grid::{BLOCK, Grid, MOST_SAMPLES};
+use super::map::{Curve, Map, REACH};
+use super::quick::each;
 use crate::Interval;
 use crate::numeric::elementary::{exp, ln};
-
-/// A power law stands in for the integrand beyond this ratio to a map's scale, either way.
-const REACH: f64 = 1e100;
 
 /// The ratio between the distances at which that law is measured.
 const PROBE_RATIO: f64 = 16.0;
@@ -17,59 +16,15 @@ const SLOWEST_RATE: f64 = 1e-3;
 /// of its height. For example, `x^100 exp(-x)` ends as infinity times zero.
 const FADED: f64 = 1e-30;
 
-/// A change of variable from `u` to `x`. The size of `power` is a power of two.
-///
-/// With a positive power, `x = origin + scale u^power` flattens a singularity at the origin.
-/// With a negative one, `x = origin + scale (u^power - 1)` brings infinity to `u = 0`.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Map {
-    pub origin: f64,
-    pub scale: f64,
-    pub power: i16,
-    /// The `x` at `u = 1`. Computing it would round, and next to a singularity that matters.
-    end: f64,
-}
+/// Room for the two rows of [`Samples`].
+pub(super) type Room = [[f64; MOST_SAMPLES]; 2];
 
-impl Map {
-    pub const IDENTITY: Self = Self { origin: 0.0, scale: 1.0, power: 1, end: 1.0 };
-
-    /// From `origin` at `u = 0` to `end`, with a positive power.
-    pub fn between(origin: f64, end: f64, power: i16) -> Self {
-        Self { origin, scale: end - origin, power, end }
-    }
-
-    /// From infinity at `u = 0` to `origin`, with a negative power.
-    pub fn beyond(origin: f64, scale: f64, power: i16) -> Self {
-        Self { origin, scale, power, end: origin }
-    }
-
-    pub fn at(self, u: f64) -> f64 {
-        if u == 1.0 { self.end } else { self.place(self.powers([u])[0]) }
-    }
-
-    #[inline(always)]
-    fn powers<const N: usize>(self, mut values: [f64; N]) -> [f64; N] {
-        if self.power < 0 {
-            values.iter_mut().for_each(|u| *u = 1.0 / *u);
-        }
-        for _ in 0..self.power.trailing_zeros() {
-            values.iter_mut().for_each(|u| *u *= *u);
-        }
-        values
-    }
-
-    /// The `x` at which `u^power` has this value.
-    #[inline(always)]
-    fn place(self, raised: f64) -> f64 {
-        self.origin + self.scale * (raised - if self.power < 0 { 1.0 } else { 0.0 })
-    }
-
-    /// The values of `u^power` at which the integrand can be called.
-    fn callable(self) -> Interval {
-        let next = if self.scale > 0.0 { self.origin.next_up() } else { self.origin.next_down() };
-        let nearest = (next - self.origin).abs().max(f64::MIN_POSITIVE) / self.scale.abs();
-        Interval::new(nearest.max(1.0 / REACH), REACH.min(1e300 / self.scale.abs()))
-    }
+/// A panel's samples.
+pub(super) struct Samples<'a> {
+    /// The integrand.
+    pub heights: &'a [f64],
+    /// The integrand times `dx/du`.
+    pub values: &'a [f64],
 }
 
 pub(super) struct Integrand<'a> {
@@ -90,80 +45,110 @@ impl<'a> Integrand<'a> {
 
     #[inline(always)]
     pub fn at<const N: usize>(&mut self, mut places: [f64; N]) -> [f64; N] {
-        (self.f)(&mut places);
-        self.evaluations = self.evaluations.saturating_add(N as u32);
+        self.replace(&mut places);
         places
     }
 
-    /// The integrand times `dx/du`, over the panel `span` of `u`.
+    /// Replaces each place by the integrand there.
     #[inline(always)]
-    pub fn sample<const N: usize>(&mut self, map: Map, span: Interval) -> [f64; N] {
-        let (middle, half) =
-            (0.5 * span.lower + 0.5 * span.upper, 0.5 * span.upper - 0.5 * span.lower);
-        let places = each(|index| middle + half * Sampling::<N>::PLACES[index]);
-        if map.power == 1 { self.at(places) } else { self.sample_mapped(map, &places) }
+    pub fn replace(&mut self, places: &mut [f64]) {
+        (self.f)(places);
+        self.evaluations = self.evaluations.saturating_add(places.len() as u32);
     }
 
-    fn sample_mapped<const N: usize>(&mut self, map: Map, places: &[f64; N]) -> [f64; N] {
-        let raised = map.powers(*places);
-        // Next to an origin other than zero, rounding `x` changes its distance noticeably.
-        let share = if map.power == 2 { 1e-13 } else { 1e-8 };
-        let is_rounded = map.power > 0 && (raised[0] * map.scale).abs() < share * map.origin.abs();
-        let is_in_reach = raised[0] > 1.0 / REACH && raised[0] < REACH;
-        if is_rounded || !is_in_reach {
-            return self.sample_with_law(map, places, &raised);
-        }
-        let xs: [f64; N] = each(|index| map.place(raised[index]));
-        let mut values = self.at(xs);
-        if map.power == 2 {
-            // Half the rounding of `x` goes into the slope, which undoes it for an inverse root.
-            let distance = |i: usize| ((xs[i] - map.origin) + map.scale * raised[i]).abs();
-            return each(|index| values[index] * distance(index) / places[index]);
-        }
-        if map.power < 0 {
-            self.drop_overflows(&mut values);
-        }
-        let factor = (f64::from(map.power) * map.scale).abs();
-        each(|index| values[index] * raised[index] * (factor / places[index]))
-    }
-
-    /// Calls the integrand as near to each place as it can, and goes the rest by a power law.
-    fn sample_with_law<const N: usize>(
+    /// Samples the panel `span` of `u`.
+    #[inline(always)]
+    pub fn sample<'r>(
         &mut self,
-        map: Map,
-        places: &[f64; N],
-        raised: &[f64; N],
-    ) -> [f64; N] {
-        let (exponent, callable, power) = (self.law(map), map.callable(), f64::from(map.power));
-        let xs = raised.map(|raised| map.place(callable.nearest(raised)));
-        let values = self.at(xs);
-        each(|index| {
-            let (u, wanted) = (places[index], raised[index]);
-            let reached = match map.power {
-                0.. => (xs[index] - map.origin) / map.scale,
-                _ => callable.nearest(wanted),
-            };
+        map: &Map,
+        span: Interval,
+        grid: &Grid,
+        [xs, slopes]: &'r mut Room,
+    ) -> Samples<'r> {
+        let size = grid.size().min(MOST_SAMPLES);
+        let (xs, slopes) = (&mut xs[..size], &mut slopes[..size]);
+        grid.lay_over(span, xs);
+        if map.curve == Curve::Line {
+            self.replace(xs);
+            return Samples { heights: xs, values: xs };
+        }
+        self.transform(map, xs, slopes);
+        self.replace(xs);
+        if map.is_tail() {
+            self.drop_overflows(xs);
+        }
+        slopes.iter_mut().zip(&*xs).for_each(|(slope, height)| *slope *= height);
+        Samples { heights: xs, values: slopes }
+    }
+
+    /// Replaces each `u` by its `x`, and gives the factor for the integrand there.
+    #[inline(always)]
+    fn transform(&mut self, map: &Map, us: &mut [f64], slopes: &mut [f64]) {
+        let ([outermost], _) = map.raise([us.first().copied().unwrap_or(1.0)]);
+        // Next to an origin other than zero, rounding `x` changes its distance noticeably.
+        let is_rounded = |share: f64| (outermost * map.scale).abs() < share * map.origin.abs();
+        match map.curve {
+            Curve::Power(power @ 2) if is_rounded(1e-13) => {
+                self.transform_by_law(map, power.into(), us, slopes)
+            }
+            Curve::Power(power @ 3..) if is_rounded(1e-8) || outermost < 1.0 / REACH => {
+                self.transform_by_law(map, power.into(), us, slopes);
+            }
+            Curve::Tail(power) if outermost > REACH => {
+                self.transform_by_law(map, -f64::from(power), us, slopes)
+            }
+            Curve::Power(2) => {
+                for (u, slope) in us.iter_mut().zip(slopes) {
+                    let distance = map.scale * (*u * *u);
+                    let x = map.origin + distance;
+                    // Half the rounding of `x` goes into the slope, which undoes it for an inverse root.
+                    (*u, *slope) = (x, ((x - map.origin) + distance).abs() / *u);
+                }
+            }
+            _ => {
+                for (us, slopes) in
+                    us.as_chunks_mut::<BLOCK>().0.iter_mut().zip(slopes.as_chunks_mut::<BLOCK>().0)
+                {
+                    let (raised, steepness) = map.raise(*us);
+                    *us = each(|index| map.place(raised[index]));
+                    *slopes = each(|index| steepness[index] * map.scale.abs());
+                }
+            }
+        }
+    }
+
+    /// Goes as near to each place as the integrand can be called, and the rest by a power law.
+    #[inline(never)]
+    fn transform_by_law(&mut self, map: &Map, power: f64, us: &mut [f64], slopes: &mut [f64]) {
+        let (exponent, callable) = (self.law(map), map.callable());
+        for (u, slope) in us.iter_mut().zip(slopes) {
+            let ([wanted], _) = map.raise([*u]);
+            let x = map.place(callable.nearest(wanted));
+            let reached =
+                if map.is_tail() { callable.nearest(wanted) } else { (x - map.origin) / map.scale };
             let shortfall = wanted / reached - 1.0;
             let growth = if shortfall.abs() < 1e-8 {
                 1.0 + exponent * shortfall
             } else {
-                exp(exponent * (power * ln(u) - ln(reached)))
+                let is_exact = wanted.is_normal() && (wanted / reached).is_normal();
+                exp(exponent
+                    * if is_exact { ln(wanted / reached) } else { power * ln(*u) - ln(reached) })
             };
-            values[index] * reached * growth * (power * map.scale / u).abs()
-        })
+            (*u, *slope) = (x, reached * growth * (power * map.scale / *u).abs());
+        }
     }
 
     /// The power of the distance that `distance f` follows at the map's far end, where `u = 0`.
-    fn law(&mut self, map: Map) -> f64 {
+    fn law(&mut self, map: &Map) -> f64 {
         if let Some((origin, scale, exponent)) = self.law
             && (origin, scale) == (map.origin, map.scale)
-            && (exponent > 0.0) == (map.power > 0)
+            && (exponent < 0.0) == map.is_tail()
         {
             return exponent;
         }
-        let (last, ratio, sign) = match map.power {
-            0.. => (map.callable().lower, PROBE_RATIO, 1.0),
-            _ => (map.callable().upper, 1.0 / PROBE_RATIO, -1.0),
+        let (last, ratio, sign) = match map.is_tail() {
+            false => (map.callable().lower, PROBE_RATIO, 1.0),
+            true => (map.callable().upper, 1.0 / PROBE_RATIO, -1.0),
         };
         let xs = [last, last * ratio, last * ratio * ratio].map(|raised| map.place(raised));
         let values = self.at(xs);
@@ -186,17 +171,9 @@ impl<'a> Integrand<'a> {
         let higher = |top: f64, value: &f64| if value.abs() > top { value.abs() } else { top };
         let lost = values.iter().take_while(|value| !value.is_finite()).count();
         let Some((lost, kept)) = values.split_at_mut_checked(lost) else { return };
-        self.height = kept.iter().fold(self.height, higher);
+        self.height = kept.iter().step_by(4).fold(self.height, higher);
         if kept.first().is_some_and(|last| last.abs() <= FADED * self.height) {
             lost.fill(0.0);
         }
     }
-}
-
-/// `array::from_fn` as a plain loop, which the compiler turns into vector code.
-#[inline(always)]
-fn each<const N: usize>(element: impl Fn(usize) -> f64) -> [f64; N] {
-    let mut values = [0.0; N];
-    values.iter_mut().enumerate().for_each(|(index, value)| *value = element(index));
-    values
 }

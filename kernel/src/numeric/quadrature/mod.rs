@@ -8,9 +8,12 @@
 
 mod adaptive;
 mod climb;
+mod grid;
 mod integrand;
 mod locate;
+mod map;
 mod panel;
+mod quick;
 mod remedy;
 mod rule;
 mod survey;
@@ -24,9 +27,11 @@ use crate::interval::Interval;
 use crate::numeric::elementary::{exp, ln};
 use adaptive::{Panels, ROUNDING};
 use climb::{Summit, climb};
-use integrand::{Integrand, Map};
-use panel::{SMALL, Sampling, larger};
-use survey::{LEAST_GAIN, Survey};
+use grid::SMALL;
+use integrand::Integrand;
+use panel::{Fit, LEAST_GAIN};
+use quick::larger;
+use survey::Survey;
 
 /// The relative error that the crate asks of its own integrals.
 pub const TOLERANCE: f64 = 1e-12;
@@ -116,7 +121,11 @@ pub fn area_by_slices(
     range: Interval,
     tolerance: f64,
 ) -> Result<Area, Error> {
-    survey(&mut Integrand::new(&mut f), range, None, tolerance)
+    require_positive(tolerance, "the tolerance")?;
+    match range.non_empty()?.length().is_finite() {
+        true => over_finite_range(&mut f, range, tolerance),
+        false => survey(&mut f, range, Start::Nothing, tolerance),
+    }
 }
 
 /// `ln ∫ exp(ln_f(x)) dx` over `range`, to the relative `tolerance`.
@@ -164,8 +173,9 @@ pub fn integrate(
         };
         // A logarithm of 10^6 is not known to better than 10^-10, however fine the panels.
         let noise = (4.0 * f64::EPSILON * ln_unit.abs()).min(0.1);
-        let start = summit.ln_height.is_finite().then_some(&summit);
-        let found = survey(&mut Integrand::new(&mut f), range, start, tolerance + noise);
+        let start =
+            if summit.ln_height.is_finite() { Start::Summit(&summit) } else { Start::Nothing };
+        let found = survey(&mut f, range, start, tolerance + noise);
         if highest.1 == ln_unit + OVERLOOKED {
             let Area { value, error, .. } = found?;
             let relative_error = if value > 0.0 { error / value } else { 0.0 };
@@ -176,51 +186,70 @@ pub fn integrate(
     Err(Error::NoConvergence)
 }
 
-fn survey(
-    integrand: &mut Integrand<'_>,
+/// Many integrals need only one small panel, and no survey.
+#[inline(never)]
+fn over_finite_range(
+    f: &mut dyn FnMut(&mut [f64]),
     range: Interval,
-    summit: Option<&Summit>,
     tolerance: f64,
 ) -> Result<Area, Error> {
-    require_positive(tolerance, "the tolerance")?;
-    let range = range.non_empty()?;
-    if let Some(found) = attempt(integrand, range, summit, tolerance)? {
+    let mut values = [0.0; SMALL.size()];
+    SMALL.lay_over(range, &mut values);
+    f(&mut values);
+    let (fit, half, evaluations) =
+        (Fit::new(SMALL, &values), 0.5 * range.length(), SMALL.size() as u32);
+    let error = larger(fit.error(LEAST_GAIN), ROUNDING * fit.magnitude);
+    if error < tolerance * fit.area.abs() && fit.is_nearly_resolved() {
+        return Ok(Area { value: half * fit.area, error: half * error, evaluations });
+    }
+    survey(f, range, Start::Panel(&values, &fit), tolerance)
+}
+
+/// What is known when a survey starts.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    Nothing,
+    /// The samples of a small panel over the whole range.
+    Panel(&'a [f64], &'a Fit),
+    Summit(&'a Summit),
+}
+
+#[inline(never)]
+fn survey(
+    f: &mut dyn FnMut(&mut [f64]),
+    range: Interval,
+    start: Start<'_>,
+    tolerance: f64,
+) -> Result<Area, Error> {
+    let integrand = &mut Integrand::new(f);
+    if let Some(found) = attempt(integrand, range, start, tolerance)? {
         return Ok(found);
     }
     let Some(peak) = search(integrand, range) else {
         return Ok(Area { value: 0.0, error: 0.0, evaluations: integrand.evaluations });
     };
     let summit = climb(&mut |x| ln(integrand.at([x])[0].abs()), range, peak)?;
-    attempt(integrand, range, Some(&summit), tolerance)?.ok_or(Error::NoConvergence)
+    attempt(integrand, range, Start::Summit(&summit), tolerance)?.ok_or(Error::NoConvergence)
 }
 
 /// `None` if every sample was zero.
 fn attempt(
     integrand: &mut Integrand<'_>,
     range: Interval,
-    summit: Option<&Summit>,
+    start: Start<'_>,
     tolerance: f64,
 ) -> Result<Option<Area>, Error> {
     let mut open = heapless::Vec::<_, OPEN_PANELS>::new();
-    if summit.is_some() || range.length().is_infinite() {
-        let mut survey = Survey::new(integrand, Panels::new(&mut open), tolerance);
-        match summit {
-            Some(summit) => survey.surround(range, summit.at, summit.reach, 0.0)?,
-            None => survey.cover(range)?,
+    let mut survey = Survey::new(integrand, Panels::new(&mut open), range, tolerance);
+    match start {
+        Start::Nothing => survey.cover()?,
+        Start::Panel(values, fit) => survey.begin(values, fit)?,
+        // A bell reaches about four of these widths.
+        Start::Summit(summit) => {
+            survey.surround(range, summit.at, summit.reach.map(|reach| 0.25 * reach), 0.0)?
         }
-        return survey.finish(range);
     }
-    // Many integrals need only one small panel, and no survey.
-    let values = integrand.sample::<SMALL>(Map::IDENTITY, range);
-    let (fit, half) = (Sampling::<SMALL>::fit(&values), 0.5 * range.length());
-    let error = larger(fit.error(LEAST_GAIN), ROUNDING * fit.magnitude);
-    if error < tolerance * fit.area.abs() && fit.unresolved < 1e-3 * fit.magnitude {
-        let evaluations = integrand.evaluations;
-        return Ok(Some(Area { value: half * fit.area, error: half * error, evaluations }));
-    }
-    let mut survey = Survey::new(integrand, Panels::new(&mut open), tolerance);
-    survey.record(Map::IDENTITY, range, &values, &fit)?;
-    survey.finish(range)
+    survey.finish()
 }
 
 /// A place where the integrand is not zero: among evenly spaced ones, or at distances of every

@@ -5,11 +5,12 @@
 
 use super::Peak;
 use super::adaptive::{Panels, Sum};
-use super::panel::{MEDIUM, Sampling};
+use super::grid;
+use super::panel::Fit;
 use crate::error::{Error, require_positive};
 use crate::interval::Interval;
 use crate::numeric::elementary::{exp, exp_and_m1, ln, ln_1p, sqrt};
-use crate::numeric::lanes;
+use crate::numeric::lanes::{self, PANEL};
 
 const OPEN_PANELS: usize = 8;
 
@@ -27,7 +28,7 @@ const LONGEST_PANEL: f64 = 30.0;
 /// An infinite range is followed no further than this from the peak, nor past `e^700` widths.
 const FARTHEST: f64 = 1e300;
 
-const PLACES: &[f64; MEDIUM] = Sampling::<MEDIUM>::PLACES;
+const PLACES: &[f64] = grid::MEDIUM.places;
 
 /// `ln ∫ exp(ln_f(x)) dx` over `range`, where `ln_f` replaces nodes by their logarithms.
 ///
@@ -93,7 +94,7 @@ impl Sweep<'_> {
         while reached < last {
             let next = last.min(reached + length);
             let [previous, value] = self.lay(signed(reached), signed(next))?;
-            let spacing = 0.5 * (next - reached) * (PLACES[MEDIUM - 1] - PLACES[MEDIUM - 2]);
+            let spacing = 0.5 * (next - reached) * (PLACES[PANEL - 1] - PLACES[PANEL - 2]);
             let (decay_length, ln_unit) = (spacing / ln(previous / value), self.ln_unit);
             self.refine()?;
             reached = next;
@@ -135,10 +136,10 @@ impl Sweep<'_> {
     #[inline(never)]
     fn lay(&mut self, inner: f64, outer: f64) -> Option<[f64; 2]> {
         let (middle, half) = (0.5 * (inner + outer), 0.5 * (outer - inner));
-        let mut values = [0.0; MEDIUM];
+        let mut values = [0.0; PANEL];
         self.sample(middle, half, PLACES, &mut values);
         self.panels.add([inner, outer], sum_of(&values).times(half.abs())).ok()?;
-        Some([values[MEDIUM - 2], values[MEDIUM - 1]])
+        Some([values[PANEL - 2], values[PANEL - 1]])
     }
 
     /// Whether the integrand is negligible just short of the range's end too.
@@ -185,8 +186,8 @@ impl Sweep<'_> {
 
 /// Kept out of line, so that its locals are not on the stack while the integrand runs.
 #[inline(never)]
-fn sum_of(values: &[f64; MEDIUM]) -> Sum {
-    let fit = Sampling::<MEDIUM>::fit(values);
+fn sum_of(values: &[f64; PANEL]) -> Sum {
+    let fit = Fit::new(grid::MEDIUM, values);
     Sum { area: fit.area, error: fit.error_if_smooth() }
 }
 

@@ -1,128 +1,132 @@
 //! Replacing a panel by better ones.
 
-use super::{Panel, Survey};
-use crate::numeric::quadrature::integrand::Map;
+use super::{Panel, Survey, ordered};
+use crate::numeric::quadrature::grid::{FULL, Grid, LARGE, LIGHT, MEDIUM, SMALL};
 use crate::numeric::quadrature::locate::{Feature, locate};
-use crate::numeric::quadrature::panel::{LARGE, MEDIUM, SMALL};
-use crate::numeric::quadrature::remedy::Remedy;
+use crate::numeric::quadrature::map::{Curve, Map};
+use crate::numeric::quadrature::quick::rough_log2;
+use crate::numeric::quadrature::remedy::{Bulk, History, Remedy};
 use crate::{Error, Interval};
 
-/// The panels on either side of a smooth feature are this many of its spacings long.
-const FEATURE_SPACINGS: f64 = 16.0;
-
 /// The steepest map. It flattens `x^-0.96`, and halving does the rest.
-const HIGHEST_POWER: i16 = 128;
+const HIGHEST_POWER: u8 = 128;
 
-/// An integrand with several peaks, one of them narrow, may have more. A finite range is then
-/// sampled 32 times in each such share of it, and to at least this tolerance.
-const WARY_SHARE: f64 = 0.126;
-const WARY_TOLERANCE: f64 = 1e-9;
+/// What is left of an infinite panel is spread out if it is this many times as long as its rise
+/// to the top.
+const SKEWED: f64 = 4.0;
 
 impl Survey<'_, '_> {
-    /// Divides one wide panel if the integrand may have more narrow peaks. Says whether to go on.
-    pub(super) fn look_closer(&mut self, range: Interval) -> Result<bool, Error> {
-        let open = || self.panels.open.iter().map(|(panel, _)| panel);
-        let summits: usize = open().map(|panel| usize::from(panel.summits)).sum();
-        if self.located_peaks == 0 || summits + usize::from(self.located_peaks) < 2 {
-            return Ok(false);
-        }
-        let longest = WARY_SHARE * range.length();
-        let is_sparse = |panel: &Panel| {
-            let density = f64::from(panel.size) / if panel.map.power == 1 { 32.0 } else { 64.0 };
-            panel.extent().length() > density * longest
-        };
-        let was_lax = self.tolerance > WARY_TOLERANCE && longest.is_finite();
-        let sparse = open().position(is_sparse).and_then(|index| self.panels.take(index));
-        if was_lax {
-            self.tolerance = WARY_TOLERANCE;
-        }
-        let Some((panel, _)) = sparse else { return Ok(was_lax) };
-        let mut rest = panel.extent();
-        if panel.map.power != 1 {
-            // The map keeps the part next to its origin.
-            let (span, middle) = (panel.span, panel.middle());
-            self.lay(panel.map, Interval::new(span.lower, middle), MEDIUM)?;
-            rest = panel.between(middle, span.upper);
-        }
-        let pieces = (0.5 * rest.length() / longest) as u8;
-        let size = if rest.length() < longest { MEDIUM } else { LARGE };
-        self.divide(Map::IDENTITY, rest, pieces.saturating_add(1), size)?;
-        Ok(true)
-    }
-
     pub(super) fn improve(&mut self, panel: &Panel) -> Result<(), Error> {
-        let Panel { map, span, .. } = *panel;
-        let middle = panel.middle();
+        let (map, span, middle) = (&panel.map, panel.span, panel.middle());
         if !(span.lower < middle && middle < span.upper) {
             return Err(Error::NoConvergence);
         }
-        // Under a positive power, this is about half as far from the origin as the panel's end is.
-        let halfway = match map.power {
-            2.. => span.upper * (1.0 - 0.6 / f64::from(map.power)),
-            _ => middle,
-        };
         match panel.remedy {
-            Remedy::Divide { pieces, size } => self.divide(map, span, pieces, size.into()),
-            Remedy::Flatten { lower, upper, power } if map.power == 1 => match (lower, upper) {
-                (true, false) => self.flatten(span.lower, span.upper, power),
-                (false, true) => self.flatten(span.upper, span.lower, power),
-                _ => {
-                    self.flatten(span.lower, middle, power)?;
-                    self.flatten(span.upper, middle, power)
-                }
-            },
-            Remedy::Flatten { lower: true, upper: false, .. }
-                if span.lower == 0.0 && map.power.abs() < HIGHEST_POWER =>
-            {
-                let power = map.power * if map.power == -1 { 2 } else { 4 };
-                let end = map.at(span.upper);
-                let steeper = match map.power {
-                    0.. => Map::between(map.origin, end, power),
-                    _ => Map::beyond(end, end - map.origin + map.scale, power),
-                };
-                self.lay(steeper, Interval::UNIT, MEDIUM)
+            Remedy::Enlarge { size } => {
+                self.lay_after(History::Enlarged, map, span, Grid::at_least(size.into()))
             }
-            Remedy::Flatten { upper: true, power, .. } if halfway > span.lower => {
-                let size = if map.power < 0 { LARGE } else { MEDIUM };
-                self.lay(map, Interval::new(span.lower, halfway), size)?;
+            Remedy::Divide { pieces } => self.divide(map, span, pieces, panel.grid),
+            Remedy::Narrow => {
+                let grid = Grid::at_least(0.5 * panel.grid.size() as f64);
+                self.lay_after(History::Rough, map, Interval::new(span.lower, middle), grid)?;
+                self.lay_after(History::Rough, map, Interval::new(middle, span.upper), grid)
+            }
+            Remedy::Flatten { lower, upper, power } => {
+                self.flatten_ends(panel, lower, upper, power)
+            }
+            Remedy::Spread { is_lower, halvings } if map.curve == Curve::Line => {
+                let (from, to) =
+                    if is_lower { (span.lower, span.upper) } else { (span.upper, span.lower) };
+                self.spread(from, to, span.length() / f64::from(1u16 << halvings.min(15)))
+            }
+            Remedy::Trim(bulk) => self.trim(panel, bulk),
+            Remedy::Locate(index) if self.split_at_feature(panel, index)? => Ok(()),
+            Remedy::Spread { .. } | Remedy::Locate(_) => self.divide(map, span, 2, MEDIUM),
+        }
+    }
+
+    /// The negligible parts are sampled once more, since a second peak may lie there.
+    fn trim(&mut self, panel: &Panel, bulk: Bulk) -> Result<(), Error> {
+        let Bulk { first, last, summits, top } = bulk;
+        let (map, from, to) = (&panel.map, panel.place(first), panel.place(last));
+        self.lay(map, Interval::new(panel.span.lower, from), SMALL)?;
+        self.lay(map, Interval::new(to, panel.span.upper), SMALL)?;
+        let grid = if summits == 0 { MEDIUM } else { LARGE };
+        if map.curve != Curve::Tail(1) || from == 0.0 {
+            return self.lay(map, Interval::new(from, to), grid);
+        }
+        // Between two finite places, a map to infinity only distorts.
+        let (near, far) = (map.at(to), map.at(from));
+        let (length, rise) = ((far - near).abs(), (map.at(panel.place(top)) - near).abs());
+        if summits == 1 && top + 2 < last && length > SKEWED * rise {
+            // A top at the very start says little about the width.
+            let width = (0.5 * rise).max(0.05 * length.min(4.0 * map.scale.abs()));
+            let grid = Grid::at_least(28.0 + 3.0 * rough_log2(length / rise));
+            return self.lay(&Map::spreading(near, far, width), Interval::UNIT, grid);
+        }
+        match length < 40.0 * map.scale.abs() {
+            true => self.lay(&Map::IDENTITY, ordered(near, far), grid),
+            false => self.lay(map, Interval::new(from, to), grid),
+        }
+    }
+
+    fn flatten_ends(
+        &mut self,
+        panel: &Panel,
+        lower: bool,
+        upper: bool,
+        power: u8,
+    ) -> Result<(), Error> {
+        let (map, span, middle) = (&panel.map, panel.span, panel.middle());
+        let halfway = if map.is_tail() { middle } else { map.halfway_to(span.upper) };
+        match (map.curve, lower, upper) {
+            (Curve::Line, true, false) => self.flatten(span.lower, span.upper, power),
+            (Curve::Line, false, true) => self.flatten(span.upper, span.lower, power),
+            (Curve::Line, ..) => {
+                self.flatten(span.lower, middle, power)?;
+                self.flatten(span.upper, middle, power)
+            }
+            (Curve::Power(power @ ..HIGHEST_POWER), true, false) if span.lower == 0.0 => {
+                let power = power.saturating_mul(4).min(HIGHEST_POWER);
+                self.flatten(map.origin, map.at(span.upper), power)
+            }
+            (Curve::Tail(old @ ..HIGHEST_POWER), true, false) if span.lower == 0.0 => {
+                let power = old.saturating_mul(if old == 1 { power } else { 4 }).min(HIGHEST_POWER);
+                let end = map.at(span.upper);
+                let steeper = Map::beyond(end, end - map.origin + map.scale, power);
+                self.lay(&steeper, Interval::UNIT, MEDIUM)
+            }
+            (Curve::Sinh { .. }, true, false) => {
+                self.flatten(map.at(span.lower), map.at(middle), power)?;
+                self.lay(map, Interval::new(middle, span.upper), MEDIUM)
+            }
+            (_, _, true) if halfway > span.lower => {
+                let grid = if map.is_tail() { FULL } else { MEDIUM };
+                self.lay(map, Interval::new(span.lower, halfway), grid)?;
                 self.flatten(map.at(span.upper), map.at(halfway), power)
             }
-            Remedy::Trim { first, last, has_summit } => {
-                let (from, to) = (panel.place(first), panel.place(last));
-                self.lay(map, Interval::new(span.lower, from), SMALL)?;
-                self.lay(map, Interval::new(to, span.upper), SMALL)?;
-                // Between two finite places, a map to infinity only distorts.
-                let kept = panel.between(from, to);
-                let size = if has_summit { LARGE } else { MEDIUM };
-                if map.power == -1 && kept.length() < 40.0 * map.scale.abs() {
-                    self.lay(Map::IDENTITY, kept, size)
-                } else {
-                    self.lay(map, Interval::new(from, to), size)
-                }
-            }
-            Remedy::Locate(index) if self.split_at_feature(panel, index)? => Ok(()),
             _ => self.divide(map, span, 2, MEDIUM),
         }
     }
 
-    fn divide(
+    pub(super) fn divide(
         &mut self,
-        map: Map,
+        map: &Map,
         mut span: Interval,
         pieces: u8,
-        size: usize,
+        grid: &'static Grid,
     ) -> Result<(), Error> {
         for left in (2..=pieces).rev().map(f64::from) {
             let cut = span.lower + (span.upper / left - span.lower / left);
-            self.lay(map, Interval::new(span.lower, cut), size)?;
+            self.lay(map, Interval::new(span.lower, cut), grid)?;
             span.lower = cut;
         }
-        self.lay(map, span, size)
+        self.lay(map, span, grid)
     }
 
     /// Returns false if no feature lies near the sample.
     fn split_at_feature(&mut self, panel: &Panel, index: u8) -> Result<bool, Error> {
-        let (extent, here) = (panel.extent(), panel.map.at(panel.place(index)));
+        let (mut extent, here) = (panel.extent(), panel.map.at(panel.place(index)));
         let window = panel.between(panel.place(index.saturating_sub(1)), panel.place(index + 1));
         // So close to a map's origin, only its power law can undo the rounding of `x`.
         let is_rounded = (here - panel.map.origin).abs() < 1e-4 * panel.map.origin.abs();
@@ -133,19 +137,24 @@ impl Survey<'_, '_> {
         let margin = 1e-3 * window.length();
         let inside = Interval::new(extent.lower + margin, extent.upper - margin);
         let Some(window) = window.overlap(inside) else { return Ok(false) };
-        let Feature { at, spacing, is_peak } = locate(self.integrand, window, self.faint());
+        let feature @ Feature { at, width, .. } = locate(self.integrand, window, self.faint());
         if !(extent.lower < at && at < extent.upper) {
             return Ok(false);
         }
-        let reach = FEATURE_SPACINGS * spacing;
-        let is_narrow = is_peak && 4.0 * reach < extent.length();
-        self.located_peaks = self.located_peaks.saturating_add(u8::from(is_narrow));
+        self.peaks.note_feature(&feature, self.range);
         let breadth = panel.map.scale.abs().max((at - panel.map.origin).abs());
-        self.surround(extent, at, [reach; 2], breadth).map(|()| true)
+        // The map keeps the part next to its origin, which has a feature of its own.
+        let cut = panel.map.halfway_to(panel.place(index.saturating_sub(1)));
+        if panel.map.is_spread() && cut > panel.span.lower {
+            self.lay(&panel.map, Interval::new(panel.span.lower, cut), panel.grid)?;
+            extent = panel.between(cut, panel.span.upper);
+        }
+        self.surround(extent, at, [width; 2], breadth).map(|()| true)
     }
 
-    /// Lays a panel for a singularity at `from`. A square takes roots, an eighth power the rest.
-    fn flatten(&mut self, from: f64, to: f64, power: i8) -> Result<(), Error> {
-        self.lay(Map::between(from, to, power.into()), Interval::UNIT, MEDIUM)
+    /// Lays a panel for a singularity at `from`. A square takes roots, higher powers the rest.
+    fn flatten(&mut self, from: f64, to: f64, power: u8) -> Result<(), Error> {
+        let grid = if power == 2 { LIGHT } else { MEDIUM };
+        self.lay(&Map::flattening(from, to, power), Interval::UNIT, grid)
     }
 }

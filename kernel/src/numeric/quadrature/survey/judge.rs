@@ -1,0 +1,145 @@
+//! Sampling a panel, and judging how accurate it is.
+
+use super::{Panel, Survey};
+use crate::numeric::quadrature::adaptive::Sum;
+use crate::numeric::quadrature::grid::{Grid, LARGE, MOST_SAMPLES, SMALL};
+use crate::numeric::quadrature::integrand::Samples;
+use crate::numeric::quadrature::map::{Curve, Map};
+use crate::numeric::quadrature::panel::{Fit, LEAST_GAIN};
+use crate::numeric::quadrature::quick::larger;
+use crate::numeric::quadrature::remedy::{History, Remedy, Symptoms, shape};
+use crate::{Error, Interval};
+
+/// Takes the place of `LEAST_GAIN` where a rough place is known to be near.
+const LEAST_GAIN_IF_ROUGH: f64 = 0.03;
+
+/// Coefficients that stop falling below this share of the height are the integrand's rounding.
+const NOISE: f64 = 5e-13;
+
+/// Rounding noise looks like spikes too, so only this many are followed up.
+const MOST_SPIKES: u8 = 24;
+
+impl Survey<'_, '_> {
+    /// Goes on from one small panel over all of a finite range.
+    #[inline(always)]
+    pub fn begin(&mut self, values: &[f64], fit: &Fit) -> Result<(), Error> {
+        let (map, span, grid, history) = (Map::IDENTITY, self.range, SMALL, History::None);
+        self.integrand.evaluations = values.len() as u32;
+        let (goal, samples) = (self.tolerance * fit.magnitude, Samples { heights: values, values });
+        if !(fit.error(LEAST_GAIN) > larger(goal, NOISE * fit.magnitude) && fit.area.is_finite()) {
+            return self.judge(history, &map, span, grid, &samples, fit);
+        }
+        let symptoms = Symptoms { grid, values, fit, history, is_infinite: false };
+        let panel = Panel { map, span, grid, remedy: symptoms.remedy(goal, self.faint()) };
+        self.peaks.note_samples(&panel, values);
+        self.improve(&panel)
+    }
+
+    #[inline(always)]
+    pub(super) fn lay(
+        &mut self,
+        map: &Map,
+        span: Interval,
+        grid: &'static Grid,
+    ) -> Result<(), Error> {
+        self.lay_after(History::None, map, span, grid)
+    }
+
+    /// Samples and adds a panel, unless `span` is empty.
+    #[inline(never)]
+    pub(super) fn lay_after(
+        &mut self,
+        history: History,
+        map: &Map,
+        span: Interval,
+        grid: &'static Grid,
+    ) -> Result<(), Error> {
+        if span.lower >= span.upper {
+            return Ok(());
+        }
+        let mut room = [[0.0; MOST_SAMPLES]; 2];
+        let samples = self.integrand.sample(map, span, grid, &mut room);
+        self.judge(history, map, span, grid, &samples, &Fit::new(grid, samples.values))
+    }
+
+    #[inline(always)]
+    fn judge(
+        &mut self,
+        history: History,
+        map: &Map,
+        span: Interval,
+        grid: &'static Grid,
+        samples: &Samples<'_>,
+        fit: &Fit,
+    ) -> Result<(), Error> {
+        let half = 0.5 * span.upper - 0.5 * span.lower;
+        let error =
+            fit.error(if history == History::Rough { LEAST_GAIN_IF_ROUGH } else { LEAST_GAIN });
+        let goal = self.tolerance * larger(fit.magnitude, 0.25 * self.magnitude / half);
+        let mut sum = Sum { area: fit.area, error }.times(half);
+        if map.is_spread() && span.lower == 0.0 {
+            sum.error += blur(map, samples.heights);
+        }
+        if fit.is_nearly_resolved() {
+            self.magnitude = larger(self.magnitude, fit.magnitude * half);
+        }
+        let mut remedy = Remedy::plain(grid);
+        if is_noise(map, span, samples.values, fit) {
+            if grid.size() == LARGE.size() {
+                // Further panels would only measure the noise again. In the area, most of it cancels.
+                self.panels.closed = self.panels.closed.plus(Sum { error: 0.1 * sum.error, ..sum });
+                return Ok(());
+            }
+            remedy = Remedy::enlarge(LARGE);
+        } else if error > 0.25 * goal {
+            let is_infinite = map.is_tail() && span.lower == 0.0;
+            let symptoms = Symptoms { grid, values: samples.values, fit, history, is_infinite };
+            remedy = symptoms.remedy(goal, self.faint());
+        }
+        if self.spikes < MOST_SPIKES
+            && let Some(index) = spike(map, samples, fit)
+        {
+            // However faint it looks, this panel comes first.
+            if error < goal {
+                (remedy, self.spikes) = (Remedy::Locate(index), self.spikes + 1);
+            }
+            sum.error = f64::INFINITY;
+        }
+        let panel = Panel { map: *map, span, grid, remedy };
+        self.peaks.note_samples(&panel, samples.heights);
+        self.panels.evaluations = self.integrand.evaluations;
+        self.panels.add(panel, sum)
+    }
+}
+
+/// Whether the coefficients show no more than the rounding of the integrand, or of `x`.
+#[inline(always)]
+fn is_noise(map: &Map, span: Interval, values: &[f64], fit: &Fit) -> bool {
+    let error = fit.error(1.0);
+    // Under a power, a law undoes the rounding of `x`.
+    let is_blurred = || {
+        let (from, to) = (map.at(span.lower), map.at(span.upper));
+        let variation: f64 = values.array_windows().map(|[a, b]| (b - a).abs()).sum();
+        error * (to - from).abs() < 8.0 * f64::EPSILON * to.abs() * variation
+    };
+    let may_blur = error < 1e-8 * fit.magnitude && (map.curve == Curve::Line || map.is_spread());
+    fit.is_rough && (error < NOISE * fit.magnitude || may_blur && is_blurred())
+}
+
+/// The error that rounding `x` causes across a narrow peak, which the coefficients hardly show.
+fn blur(map: &Map, heights: &[f64]) -> f64 {
+    let fall = heights.first().zip(heights.last()).map_or(0.0, |(top, foot)| top - foot);
+    0.1 * f64::EPSILON * (map.origin * fall).abs()
+}
+
+/// A sample that may be the trace of a peak between the nodes.
+#[inline(always)]
+fn spike(map: &Map, samples: &Samples<'_>, fit: &Fit) -> Option<u8> {
+    if !fit.is_nearly_resolved() {
+        return shape::spike(samples.values);
+    }
+    let has_faded = |end: Option<&f64>| end.is_some_and(|end| end.abs() < 1e-6 * fit.magnitude);
+    let has_tail = has_faded(samples.values.first()) || has_faded(samples.values.last());
+    (has_tail && !matches!(map.curve, Curve::Power(_)))
+        .then(|| shape::lone_spike(samples.values))?
+}
