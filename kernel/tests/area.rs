@@ -6,8 +6,10 @@ use std::f64::consts::{LN_2, PI, SQRT_2, TAU};
 
 use deciban::quadrature::{Peak, area, area_by_slices, integrate};
 use deciban::{Error, Interval};
-use integrals::families::{Draws, HELD_OUT, TUNED_ON};
-use integrals::standard;
+use integrals::draws::Draws;
+use integrals::families::TUNED_ON;
+use integrals::held_out::HELD_OUT;
+use integrals::{standard, textbook};
 
 const INF: f64 = f64::INFINITY;
 
@@ -19,8 +21,8 @@ fn check(f: impl Fn(f64) -> f64, lower: f64, upper: f64, exact: f64) {
 }
 
 #[test]
-fn the_standard_integrals_at_every_tolerance() {
-    for (name, problem) in standard::all() {
+fn known_integrals_at_every_tolerance() {
+    for (name, problem) in standard::all().into_iter().chain(textbook::all()) {
         for tolerance in (3..=12).map(|digits| 0.1f64.powi(digits)) {
             let found = area(|x| problem.at(x), problem.range, tolerance);
             let is_right = found.is_ok_and(|found| problem.is_met_by(found.value, tolerance));
@@ -52,7 +54,7 @@ fn the_standard_integrals_take_few_calls() {
         assert_eq!(area_by_slices(counted, problem.range, 1e-10).unwrap().evaluations, calls);
         f64::from(calls).ln()
     });
-    assert!((ln_calls.iter().sum::<f64>() / 31.0).exp() < 75.0);
+    assert!((ln_calls.iter().sum::<f64>() / 31.0).exp() < 66.0);
 }
 
 /// No method that samples is always right. A faint kink is missed in 2% to 3% of draws, and by GSL
@@ -95,9 +97,28 @@ fn far_peaks_and_overflowing_tails() {
     check(bell, -1e6, 3e6, TAU.sqrt());
     check(bell, -1000.0, INF, TAU.sqrt());
     check(|x| bell((x - 0.37) / 1e-4), 0.0, 1.0, 1e-4 * TAU.sqrt());
+    // The second bell leaves one faint sample in a panel that the first alone would settle.
+    check(|x| bell(x / 0.448) + bell((x - 52.337) / 0.327), -INF, INF, 0.775 * TAU.sqrt());
     check(|x| x.powi(80) * (-x).exp(), 0.0, INF, libm::tgamma(81.0));
     check(|x| x.exp() / (1.0 + x.exp()).powi(2), -INF, INF, 1.0);
     check(|x| (3000.0 * x).sin().powi(2), 0.0, PI, 0.5 * PI);
+}
+
+/// Rounding `x` moves each sample by 1e-10 of the width, so twelve digits cannot be had.
+#[test]
+fn a_peak_that_rounding_blurs_is_right_or_soon_refused() {
+    let mut draws = Draws(5);
+    for _ in 0..50 {
+        let (at, width, mut calls) = (draws.within(0.5, 0.9), 1e-6, 0);
+        let peak = |x: f64| {
+            calls += 1;
+            width / ((x - at).powi(2) + width * width)
+        };
+        let exact = (at / width).atan() + ((1.0 - at) / width).atan();
+        let found = area(peak, Interval::UNIT, 1e-12);
+        assert!(!found.is_ok_and(|found| (found.value / exact - 1.0).abs() > 1e-12), "{at}");
+        assert!(calls < 10_000, "{calls} calls at {at}");
+    }
 }
 
 #[test]

@@ -9,8 +9,10 @@ use std::hint::black_box;
 use std::process::ExitCode;
 
 use cpu_time::ThreadTime;
-use integrals::families::{Draws, HELD_OUT, TUNED_ON};
-use integrals::{Function, Parameters, Problem, standard};
+use integrals::draws::Draws;
+use integrals::families::TUNED_ON;
+use integrals::held_out::HELD_OUT;
+use integrals::{Function, Parameters, Problem, standard, textbook};
 use programs::{ALL, Program};
 
 /// The programs take turns for this many rounds, and each keeps its best CPU time.
@@ -96,8 +98,9 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     };
     let (mut source, draws, tolerance) = (Draws(seed.parse()?), draws.parse()?, tolerance.parse()?);
     println!("Seed {seed}. Each cell is µs / calls / wrong without an error / refused.");
-    let standard = standard::all().map(|(name, problem)| (name, vec![problem]));
-    let mut holds = report("Integral", &standard, tolerance);
+    let alone = |(name, problem)| (name, vec![problem]);
+    let mut holds = report("Standard integral", &standard::all().map(alone), tolerance);
+    holds &= report("Textbook integral", &textbook::all().map(alone), tolerance);
     for (title, families) in [("Family", &TUNED_ON[..]), ("Held-out family", &HELD_OUT)] {
         let rows = families
             .iter()

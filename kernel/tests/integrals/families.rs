@@ -1,39 +1,19 @@
-//! Families of integrals with random parameters. Every value is a closed form.
+//! Families of integrals with random parameters, on which the integrator's rules were chosen.
+//! Every value is a closed form.
 
 use std::f64::consts::{PI, SQRT_2, TAU};
 
 use libm::{erf, lgamma, tgamma};
 
+use super::draws::Family;
+use super::standard::three_peaks;
 use super::{Problem, problem};
 
 const INF: f64 = f64::INFINITY;
 
-/// SplitMix64, so that a seed gives the same problems in every release.
-pub struct Draws(pub u64);
-
-impl Draws {
-    pub fn within(&mut self, lower: f64, upper: f64) -> f64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        lower + (upper - lower) * ((mixed ^ (mixed >> 31)) as f64 / u64::MAX as f64)
-    }
-
-    pub fn magnitude(&mut self, lower: f64, upper: f64) -> f64 {
-        self.within(lower.ln(), upper.ln()).exp()
-    }
-
-    /// A place in [0, 1] and a size.
-    fn pair(&mut self, lower: f64, upper: f64) -> (f64, f64) {
-        (self.within(0.0, 1.0), self.magnitude(lower, upper))
-    }
-}
-
-pub type Family = (&'static str, fn(&mut Draws) -> Problem);
-
-/// Genz's six in one dimension, four of Lyness and Kaganove's kind, the beta integral, and
-/// likelihoods times priors.
-pub const TUNED_ON: [Family; 14] = [
+/// Genz's six in one dimension, four of Lyness and Kaganove's kind, likelihoods times priors, and
+/// others that are meant to be hard.
+pub const TUNED_ON: [Family; 29] = [
     ("Genz: oscillatory", |draws| {
         let (w, c) = draws.pair(1.0, 200.0);
         let exact = ((TAU * w + c).sin() - (TAU * w).sin()) / c;
@@ -106,10 +86,6 @@ pub const TUNED_ON: [Family; 14] = [
         let exact = TAU.sqrt() * se * sd / se.hypot(sd) * bell(mean, se.hypot(sd));
         problem!(|x, mean, se, sd| bell(x - mean, se) * bell(x, sd), -INF, INF, exact)
     }),
-];
-
-/// Families that had no part in choosing the integrator's rules and constants.
-pub const HELD_OUT: [Family; 10] = [
     ("Singular end of a shifted range", |draws| {
         let (start, a, length) =
             (draws.within(-5.0, 5.0), draws.within(-0.9, 1.5), draws.pair(0.1, 10.0).1);
@@ -159,6 +135,33 @@ pub const HELD_OUT: [Family; 10] = [
         let ((w, size), c) = (draws.pair(1e-8, 1.0), draws.magnitude(1.0, 30.0));
         let exact = 2.0 + c.sin() / c + size * power_area(w, 1.0);
         problem!(|x, w, size, c| 2.0 + (c * x).cos() + size * (x - w).abs(), 0.0, 1.0, exact)
+    }),
+    ("Faint power at an end", |draws| {
+        let (a, size) = (draws.within(-0.5, 4.0), draws.magnitude(1e-7, 1.0));
+        let exact = 3f64.exp_m1() / 3.0 + size / (a + 1.0);
+        problem!(|x, a, size| (3.0 * x).exp() + size * x.powf(a), 0.0, 1.0, exact)
+    }),
+    ("Singularity just beyond an end", |draws| {
+        let (gap, a) = (draws.magnitude(1e-9, 1.0), draws.within(-0.9, 2.5));
+        let exact = ((1.0 + gap).powf(a + 1.0) - gap.powf(a + 1.0)) / (a + 1.0);
+        problem!(|x, gap, a| (x + gap).powf(a), 0.0, 1.0, exact)
+    }),
+    ("Periodic peaks", |draws| {
+        let (a, periods) = (1.0 + draws.magnitude(0.02, 3.0), draws.within(1.0, 12.0).floor());
+        let exact = 1.0 / (a * a - 1.0).sqrt();
+        problem!(|x, a, periods| 1.0 / (a + (TAU * periods * x).sin()), 0.0, 1.0, exact)
+    }),
+    ("Kahaner's three peaks, moved", |draws| {
+        let (a, b, c) = (draws.within(0.1, 0.3), draws.within(0.35, 0.5), draws.within(0.55, 0.95));
+        let narrow = 4.0 / 300.0 + 16.0 / 15_000.0;
+        let exact = 0.1 * ((10.0 * a).tanh() + (10.0 * (1.0 - a)).tanh()) + narrow;
+        problem!(|x, a, b, c| three_peaks(x, [a, b, c]), 0.0, 1.0, exact)
+    }),
+    ("Staircase", |draws| {
+        let k = draws.magnitude(1.5, 12.0);
+        let steps = k.floor();
+        let exact = 1.0 + steps - steps * (steps + 1.0) / (2.0 * k);
+        problem!(|x, k| (k * x).floor() + 1.0, 0.0, 1.0, exact)
     }),
 ];
 

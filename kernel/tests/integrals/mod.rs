@@ -1,7 +1,10 @@
 //! Integrals with known values, shared by the tests and by `benchmarks/integrals`.
 
+pub mod draws;
 pub mod families;
+pub mod held_out;
 pub mod standard;
+pub mod textbook;
 
 use deciban::Interval;
 

@@ -29,7 +29,7 @@ pub fn all() -> [(&'static str, Problem); 31] {
         ("kahaner-18", problem!(|x| phase(x).cos(), 0.0, PI, 0.8386763426944297)),
         ("kahaner-19", problem!(|x| -x.ln(), 0.0, 1.0, 1.0)),
         ("kahaner-20", problem!(|x| 1.0 / (x * x + 1.005), -1.0, 1.0, 1.5643964440690499)),
-        ("kahaner-21", problem!(|x| three_peaks(x), 0.0, 1.0, 0.2108027355005493)),
+        ("kahaner-21", problem!(|x| three_peaks(x, [0.2, 0.4, 0.6]), 0.0, 1.0, 0.2108027355005493)),
         ("bailey-1", problem!(|x| x * x.ln_1p(), 0.0, 1.0, 0.25)),
         ("bailey-2", problem!(|x| x * x * x.atan(), 0.0, 1.0, 0.210657251225807)),
         ("bailey-5", problem!(|x| -x.sqrt() * x.ln(), 0.0, 1.0, 0.4444444444444444)),
@@ -55,7 +55,7 @@ fn phase(x: f64) -> f64 {
     x.cos() + 3.0 * x.sin() + 2.0 * (2.0 * x).cos() + 3.0 * (2.0 * x).sin() + 3.0 * (3.0 * x).cos()
 }
 
-fn three_peaks(x: f64) -> f64 {
+pub fn three_peaks(x: f64, [a, b, c]: [f64; 3]) -> f64 {
     let peak = |steepness: f64, at: f64, power| 1.0 / (steepness * (x - at)).cosh().powi(power);
-    peak(10.0, 0.2, 2) + peak(100.0, 0.4, 4) + peak(1000.0, 0.6, 6)
+    peak(10.0, a, 2) + peak(100.0, b, 4) + peak(1000.0, c, 6)
 }
