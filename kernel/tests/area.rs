@@ -80,6 +80,12 @@ fn singular_ends_away_from_zero_and_slow_tails() {
     check(|x| (x - 5.0).powf(-0.3), 5.0, 6.0, 1.0 / 0.7);
     check(|x| 1.0 / (1.0 - x * x).sqrt(), -1.0, 1.0, PI);
     check(|x| x.tan().sqrt(), 0.0, 0.5 * PI, PI / SQRT_2);
+    // The sine's zero lies just beyond the `f64` that stands for π.
+    for power in [-0.9, -0.7, -0.4] {
+        let exact = PI.sqrt() * libm::tgamma(0.5 * power + 0.5) / libm::tgamma(0.5 * power + 1.0);
+        check(|x| x.sin().powf(power), 0.0, PI, exact);
+    }
+    check(|x| x.tan().cbrt(), 0.0, 0.5 * PI, PI / 3f64.sqrt());
     check(|x| x.cos().ln(), 0.0, 0.5 * PI, -0.5 * PI * LN_2);
     check(|x| 1.0 / x.abs().sqrt(), -1.0, 4.0, 6.0);
     check(|x| (x * (1.0 - x)).powf(-0.8), 0.0, 1.0, libm::tgamma(0.2).powi(2) / libm::tgamma(0.4));

@@ -1,16 +1,11 @@
 //! A caller's function, sampled through a change of variable.
 
 use super::grid::{BLOCK, Grid, MOST_SAMPLES};
+use super::law::Law;
 use super::map::{Curve, Map, REACH};
 use super::quick::each;
 use crate::Interval;
 use crate::numeric::elementary::{exp, ln};
-
-/// The ratio between the distances at which that law is measured.
-const PROBE_RATIO: f64 = 16.0;
-
-/// A tail that falls more slowly than this power is taken to be endless.
-const SLOWEST_RATE: f64 = 1e-3;
 
 /// Far out on an infinite range, NaN counts as zero once the integrand has fallen to this share
 /// of its height. For example, `x^100 exp(-x)` ends as infinity times zero.
@@ -33,7 +28,7 @@ pub(super) struct Integrand<'a> {
     /// The likely error of the power laws that were used.
     pub doubt: f64,
     /// The last law measured, with the origin and scale of its map.
-    law: Option<(f64, f64, f64)>,
+    law: Option<(f64, f64, Law)>,
     /// The highest value seen on an infinite panel.
     height: f64,
 }
@@ -120,12 +115,15 @@ impl<'a> Integrand<'a> {
     /// Goes as near to each place as the integrand can be called, and the rest by a power law.
     #[inline(never)]
     fn transform_by_law(&mut self, map: &Map, power: f64, us: &mut [f64], slopes: &mut [f64]) {
-        let (exponent, callable) = (self.law(map), map.callable());
+        let (Law { exponent, offset }, callable) = (self.law(map), map.callable());
         for (u, slope) in us.iter_mut().zip(slopes) {
             let ([wanted], _) = map.raise([*u]);
             let x = map.place(callable.nearest(wanted));
-            let reached =
-                if map.is_tail() { callable.nearest(wanted) } else { (x - map.origin) / map.scale };
+            let reached = if map.is_tail() {
+                callable.nearest(wanted)
+            } else {
+                (x - map.origin) / map.scale + offset
+            };
             let shortfall = wanted / reached - 1.0;
             let growth = if shortfall.abs() < 1e-8 {
                 1.0 + exponent * shortfall
@@ -138,32 +136,18 @@ impl<'a> Integrand<'a> {
         }
     }
 
-    /// The power of the distance that `distance f` follows at the map's far end, where `u = 0`.
-    fn law(&mut self, map: &Map) -> f64 {
-        if let Some((origin, scale, exponent)) = self.law
+    /// The law at the map's far end, where `u = 0`.
+    fn law(&mut self, map: &Map) -> Law {
+        if let Some((origin, scale, law)) = self.law
             && (origin, scale) == (map.origin, map.scale)
-            && (exponent < 0.0) == map.is_tail()
+            && (law.exponent < 0.0) == map.is_tail()
         {
-            return exponent;
+            return law;
         }
-        let (last, ratio, sign) = match map.is_tail() {
-            false => (map.callable().lower, PROBE_RATIO, 1.0),
-            true => (map.callable().upper, 1.0 / PROBE_RATIO, -1.0),
-        };
-        let xs = [last, last * ratio, last * ratio * ratio].map(|raised| map.place(raised));
-        let values = self.at(xs);
-        let [outer, middle, inner] = each(|index| values[index] * (xs[index] - map.origin));
-        let [rate, next] = [middle / outer, inner / middle].map(|gain| ln(gain) / ln(PROBE_RATIO));
-        if rate.is_finite() && rate <= SLOWEST_RATE {
-            self.doubt = f64::INFINITY;
-        }
-        let is_law = rate > SLOWEST_RATE && rate.is_finite();
-        let rate = if is_law { rate } else { 1.0 };
-        // A logarithm beside the power shows as a drift in the rate.
-        let drift = ((next - rate).abs() / (rate * rate)).min(1.0);
-        self.doubt += outer.abs() * if is_law { drift / rate } else { 1.0 / SLOWEST_RATE };
-        self.law = Some((map.origin, map.scale, sign * rate));
-        sign * rate
+        let xs = Law::probes(map);
+        let (law, doubt) = Law::measure(map, xs, self.at(xs));
+        (self.law, self.doubt) = (Some((map.origin, map.scale, law)), self.doubt + doubt);
+        law
     }
 
     /// `values` run from the far end of an infinite panel inwards.

@@ -10,6 +10,7 @@ mod adaptive;
 mod climb;
 mod grid;
 mod integrand;
+mod law;
 mod locate;
 mod map;
 mod panel;

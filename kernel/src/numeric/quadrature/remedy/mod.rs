@@ -147,13 +147,19 @@ impl Symptoms<'_> {
         let (first, last) = shape::significant(values, faint * fit.magnitude);
         let share = 0.5 * (grid.places.get(last)? - grid.places.get(first)?);
         let is_broad = last > first + 4 || first == 0 || last + 1 == grid.size();
-        (is_broad && share < if is_infinite { KEPT_SHARE_OF_TAIL } else { KEPT_SHARE }).then(|| {
-            Bulk {
-                first: first as u8,
-                last: last as u8,
-                summits: shape::summits(values),
-                top: if is_infinite { shape::highest(values) as u8 } else { 0 },
-            }
+        // A tail that ends in zeros is no power, and so ill suited to its map.
+        let is_cut_off =
+            || first > 0 && values.first() == Some(&0.0) && shape::summits(values) <= 1;
+        let gains = if is_infinite {
+            share < KEPT_SHARE_OF_TAIL || is_cut_off()
+        } else {
+            share < KEPT_SHARE
+        };
+        (is_broad && gains).then(|| Bulk {
+            first: first as u8,
+            last: last as u8,
+            summits: shape::summits(values),
+            top: if is_infinite { shape::highest(values) as u8 } else { 0 },
         })
     }
 }
