@@ -4,7 +4,7 @@ mod decay;
 mod ends;
 pub(super) mod shape;
 
-use super::grid::{FULL, Grid, LARGE, MEDIUM, MOST_SAMPLES};
+use super::grid::{FULL, Grid, LARGE, MEDIUM, MOST_SAMPLES, SMALL};
 use super::panel::Fit;
 use super::quick::larger;
 use decay::Decay;
@@ -119,10 +119,13 @@ impl Symptoms<'_> {
 
     fn for_the_interior(&self, decay: &Decay) -> Remedy {
         let Self { grid, values, fit, .. } = *self;
+        // A fainter kink would be lost among the second differences of the search.
+        let is_distinct = grid.size() > SMALL.size() && fit.unresolved > 1e-5 * fit.magnitude;
+        let kink = || is_distinct.then(|| shape::lone_kink(values))?;
         if fit.is_rough
-            && let (index, true) = shape::roughest(grid, values)
+            && let Some(index) = shape::lone_bend(grid, values).or_else(kink)
         {
-            Remedy::Locate(index as u8)
+            Remedy::Locate(index)
         } else if decay.is_level && fit.unresolved < 1e-2 * fit.magnitude {
             Remedy::Narrow
         } else if grid.size() > MEDIUM.size() && !decay.is_level && shape::summits(values) >= 4 {

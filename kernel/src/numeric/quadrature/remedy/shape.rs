@@ -13,9 +13,8 @@ pub fn significant(values: &[f64], least: f64) -> (usize, usize) {
     (first.saturating_sub(1), (last + 1).min(values.len().saturating_sub(1)))
 }
 
-/// The sample that lies farthest from the line through its neighbours, and whether the samples
-/// around it hold most of all such distances.
-pub fn roughest(grid: &Grid, values: &[f64]) -> (usize, bool) {
+/// The sample that lies farthest from the line through its neighbours, if it stands alone in that.
+pub fn lone_bend(grid: &Grid, values: &[f64]) -> Option<u8> {
     let mut bends = [0.0; MOST_SAMPLES];
     let threes = values.array_windows().zip(grid.places.array_windows());
     for (bend, ([before, here, after], [left, middle, right])) in
@@ -23,10 +22,25 @@ pub fn roughest(grid: &Grid, values: &[f64]) -> (usize, bool) {
     {
         *bend = (here - before - (middle - left) / (right - left) * (after - before)).abs();
     }
-    let bends = bends.get(..grid.size()).unwrap_or_default();
-    let (index, total) = (highest(bends).max(1), bends.iter().sum::<f64>());
-    let near: f64 = bends.iter().take(index + 3).skip(index.saturating_sub(2)).sum();
-    (index, near > if grid.size() == SMALL.size() { 0.75 } else { 0.6 } * total)
+    alone(bends.get(..grid.size())?, if grid.size() == SMALL.size() { 0.75 } else { 0.6 })
+}
+
+/// The same by fourth differences, which show a kink in a curve. The nodes are evenly spaced in
+/// their angle, so the differences need no weights.
+pub fn lone_kink(values: &[f64]) -> Option<u8> {
+    let mut kinks = [0.0; MOST_SAMPLES];
+    let nodes = values.get(1..values.len().checked_sub(1)?)?;
+    for (kink, [a, b, c, d, e]) in kinks.iter_mut().skip(3).zip(nodes.array_windows()) {
+        *kink = ((a + e) - 4.0 * (b + d) + 6.0 * c).abs();
+    }
+    alone(kinks.get(..values.len())?, 0.5)
+}
+
+/// The index of the largest size, if it and those within two places hold this share of all.
+fn alone(sizes: &[f64], share: f64) -> Option<u8> {
+    let index = highest(sizes).max(1);
+    let near: f64 = sizes.iter().take(index + 3).skip(index.saturating_sub(2)).sum();
+    (near > share * sizes.iter().sum::<f64>()).then_some(index as u8)
 }
 
 /// The index of the largest in size.
