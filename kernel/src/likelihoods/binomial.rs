@@ -57,16 +57,22 @@ impl Binomial {
     /// This is [`bayes_factor`](crate::bayes_factor) for two points, in a sixth of the flash.
     #[inline]
     pub fn between_rates(&self, h0: f64, h1: f64) -> Result<Evidence, Error> {
-        if !(Interval::UNIT.contains(h0) && Interval::UNIT.contains(h1)) {
-            return Err(Error::NoSupport);
+        // Comparing the bits spares a small program the flash of two routines of soft float.
+        const ONE: u64 = 1f64.to_bits();
+        let mut ruled_out = [false; 2];
+        for (is_ruled_out, rate) in ruled_out.iter_mut().zip(&[h0, h1]) {
+            *is_ruled_out = match rate.to_bits() {
+                _ if *rate == 0.0 => self.successes > 0,
+                ..ONE => false,
+                ONE => self.misses() > 0,
+                _ => return Err(Error::NoSupport),
+            };
         }
-        let rules_out =
-            |rate| rate == 0.0 && self.successes > 0 || rate == 1.0 && self.misses() > 0;
-        Evidence::from_ln_bf10(match (rules_out(h0), rules_out(h1)) {
+        Evidence::from_ln_bf10(match ruled_out.into() {
             (true, true) => return Err(Error::ImpossibleData),
             (true, false) => f64::INFINITY,
             (false, true) => f64::NEG_INFINITY,
-            (false, false) => self.kernel().ln_ratio(Step::between(h0, h1)),
+            (false, false) => self.kernel().seen_from(h0).ln_ratio(Step::between(h0, h1)),
         })
     }
 
@@ -101,6 +107,7 @@ impl Binomial {
         Self { successes, ..*self }
     }
 
+    #[inline(always)]
     fn kernel(&self) -> BetaKernel {
         BetaKernel::from_counts(self.successes, self.misses())
     }

@@ -80,15 +80,29 @@ impl BetaKernel {
         Peak { at, width: 1.0 / sqrt(((a + b) * x * y + excess * excess).max(1.0)) }
     }
 
-    #[inline]
+    /// Each span has its own function, so that a program that only has rates links only theirs.
+    #[inline(always)]
     pub(super) fn position(&self, value: f64) -> Position {
-        let per_length = if self.start == 0.0 { 1.0 } else { 0.5 };
+        if self.start == 0.0 { self.in_unit_span(value) } else { self.in_stretched_span(value) }
+    }
+
+    fn in_unit_span(&self, value: f64) -> Position {
+        self.locate(value, false)
+    }
+
+    fn in_stretched_span(&self, value: f64) -> Position {
+        self.locate(value, true)
+    }
+
+    #[inline(always)]
+    fn locate(&self, value: f64, is_stretched: bool) -> Position {
+        let (start, per_length) = if is_stretched { (-1.0, 0.5) } else { (0.0, 1.0) };
         let ((a, b), x, y) =
-            (self.shapes(), (value - self.start) * per_length, (1.0 - value) * per_length);
+            (self.shapes(), (value - start) * per_length, (1.0 - value) * per_length);
         let excess = if a + b < PLAIN_UNTIL {
             a * y - b * x
         } else {
-            let weighted_mean = self.a.plus(self.b.times(self.start));
+            let weighted_mean = if is_stretched { self.a.plus(self.b.negated()) } else { self.a };
             weighted_mean.minus(self.a.plus(self.b).times(value)) * per_length
         };
         Position { x, y, excess }
@@ -143,13 +157,14 @@ impl BetaView {
     /// `ln(K(to) / K(from))`.
     #[cfg_attr(feature = "simd", inline(always))]
     pub fn ln_ratio(&self, step: Step) -> f64 {
-        let (u, v) = self.relative_changes(step);
         if step.offset == 0.0 {
-            0.0
-        } else if u.abs() < NEAR && v.abs() < NEAR {
+            return 0.0;
+        }
+        let (u, v) = (step.offset / (self.from - self.start), step.offset / (self.from - 1.0));
+        if u.abs() < NEAR && v.abs() < NEAR {
             self.a * ln_1p_minus(u) + self.b * ln_1p_minus(v) + self.here.excess * (u - v)
         } else {
-            self.weigh(self.ln_factors(step))
+            self.ln_power(step, self.start, self.a) + self.ln_power(step, 1.0, self.b)
         }
     }
 
@@ -181,8 +196,8 @@ impl BetaView {
 
     /// How far `to` is in log odds.
     pub fn log_odds_to(&self, to: f64) -> f64 {
-        let (ln_x_factor, ln_y_factor) = self.ln_factors(Step::between(self.from, to));
-        ln_x_factor - ln_y_factor
+        let step = Step::between(self.from, to);
+        self.ln_power(step, self.start, 1.0) - self.ln_power(step, 1.0, 1.0)
     }
 
     /// The step that goes `t` in log odds.
@@ -198,26 +213,14 @@ impl BetaView {
         Step { from, to, offset }
     }
 
-    /// The relative changes of `x` and of `y`.
-    #[inline(always)]
-    fn relative_changes(&self, step: Step) -> (f64, f64) {
-        (step.offset / (self.from - self.start), -step.offset / (1.0 - self.from))
-    }
-
-    /// The logarithms of the factors by which `x` and `y` change.
+    /// The logarithm of the factor by which a `power` of the distance from `end` changes.
     #[cfg_attr(feature = "simd", inline(always))]
-    fn ln_factors(&self, step: Step) -> (f64, f64) {
-        let (u, v) = self.relative_changes(step);
-        (
-            ln_growth(u, step.past(self.start).abs(), self.from - self.start),
-            ln_growth(v, step.past(1.0).abs(), 1.0 - self.from),
-        )
-    }
-
-    #[inline(always)]
-    fn weigh(&self, (ln_x_factor, ln_y_factor): (f64, f64)) -> f64 {
+    fn ln_power(&self, step: Step, end: f64, power: f64) -> f64 {
         // 0^0 is 1 here, so that zero failures are possible at a rate of zero.
-        let term = |power: f64, ln_factor: f64| if power == 0.0 { 0.0 } else { power * ln_factor };
-        term(self.a, ln_x_factor) + term(self.b, ln_y_factor)
+        if power == 0.0 {
+            return 0.0;
+        }
+        let distance = self.from - end;
+        power * ln_growth(step.offset / distance, step.past(end).abs(), distance.abs())
     }
 }

@@ -14,34 +14,35 @@ impl Wide {
 
     /// Exact, although an `f64` holds only 53 of the 64 bits.
     pub fn from_count(count: u64) -> Self {
-        const TWO_TO_32: f64 = 4_294_967_296.0;
-        Self::exact_sum(f64::from((count >> 32) as u32) * TWO_TO_32, f64::from(count as u32))
-    }
-
-    fn exact_sum(a: f64, b: f64) -> Self {
-        let high = a + b;
-        let b_part = high - a;
-        Self { high, low: (a - (high - b_part)) + (b - b_part) }
+        // Each half is written into the last places of a power of two, which is then taken away.
+        let part =
+            |half: u64, power: f64| Self::from_f64(f64::from_bits(power.to_bits() | half) - power);
+        part(count >> 32, (1u128 << 84) as f64).plus(part(count & 0xffff_ffff, (1u64 << 52) as f64))
     }
 
     pub fn plus(self, other: Self) -> Self {
-        let sum = Self::exact_sum(self.high, other.high);
-        Self { high: sum.high, low: sum.low + (self.low + other.low) }
+        let high = self.high + other.high;
+        let part = high - self.high;
+        let rounding = (self.high - (high - part)) + (other.high - part);
+        Self { high, low: rounding + (self.low + other.low) }
     }
 
     /// Splits both factors into halves whose products are exact, since a Cortex-M has no
     /// double-precision fused multiply-add.
     pub fn times(self, factor: f64) -> Self {
         fn halves(value: f64) -> (f64, f64) {
-            const TWO_TO_27_PLUS_1: f64 = 134_217_729.0;
-            let scaled = TWO_TO_27_PLUS_1 * value;
-            let upper = scaled - (scaled - value);
+            // Rounded to 26 bits.
+            let upper = f64::from_bits(value.to_bits().wrapping_add(1 << 26) >> 27 << 27);
             (upper, value - upper)
         }
         let ((a1, a2), (b1, b2)) = (halves(self.high), halves(factor));
         let high = self.high * factor;
         let rounding = ((a1 * b1 - high) + a1 * b2 + a2 * b1) + a2 * b2;
         Self { high, low: rounding + self.low * factor }
+    }
+
+    pub fn negated(self) -> Self {
+        Self { high: -self.high, low: -self.low }
     }
 
     pub fn minus(self, other: Self) -> f64 {
