@@ -19,7 +19,7 @@ const PACED: [&str; 2] = ["-icount", "shift=6,align=on"];
 /// 50 ms.
 const ANSWER_WITHIN: u64 = 50_000_000 / 64;
 
-/// Each of its Bayes factors takes about 39 million instructions.
+/// Each of its Bayes factors takes tens of millions of instructions.
 const HEAVY: &str = "--h0 'normal(0.01,0.003)' --h1 'student(0.05,0.02,3)' --max-n 200";
 
 const PASS: Entry = Entry::Single(Outcome::Pass);

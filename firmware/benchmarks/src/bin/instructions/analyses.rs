@@ -2,7 +2,8 @@
 
 use core::hint::black_box;
 
-use deciban::{Correlation, Hypothesis, Pairs, TStatistic, TwoProportions};
+use deciban::models::{Model, posterior_probabilities};
+use deciban::{Correlation, Evidence, Hypothesis, Pairs, TStatistic, TwoProportions};
 use deciban_benchmarks::Case;
 
 use crate::counter::Counter;
@@ -57,6 +58,15 @@ pub fn report_all(counter: &Counter) {
     report(counter, "add-a-pair", &|z, n| (z, n as f64), &|(x, y)| {
         let mut more = pairs;
         more.push(x, y).map_or(f64::NAN, |()| black_box(more).x().count() as f64)
+    });
+
+    // The public functions that do least besides `ln` and `exp`.
+    let evidence = |z, n| (Evidence::from_ln_bf10(z).unwrap(), n as f64 / 7.0);
+    report(counter, "one-ln", &evidence, &|(found, threshold)| found.reaches(threshold).into());
+    let models = |z, n| [(z, 1.0), (0.0, n as f64)];
+    report(counter, "two-models", &models, &|models| {
+        let models = models.map(|(ln_marginal, prior_weight)| Model { ln_marginal, prior_weight });
+        posterior_probabilities(&models).unwrap().sum()
     });
 }
 
