@@ -3,22 +3,23 @@
 #[path = "../../../kernel/tests/integrals/mod.rs"]
 mod integrals;
 mod programs;
+mod timing;
 
 use std::cell::Cell;
 use std::hint::black_box;
 use std::process::ExitCode;
 
-use cpu_time::ThreadTime;
 use integrals::draws::Draws;
 use integrals::families::TUNED_ON;
 use integrals::held_out::HELD_OUT;
 use integrals::{Function, Parameters, Problem, standard, textbook};
 use programs::{ALL, Program};
+use timing::Timer;
 
-/// The programs take turns for this many rounds, and each keeps its best CPU time.
-const ROUNDS: usize = 15;
+/// The programs take turns for this many rounds, and each keeps its best time.
+const ROUNDS: usize = 3;
 
-/// A round times this many integrals.
+/// Of a family, this many integrals are timed.
 const TIMED: usize = 100;
 
 #[derive(Clone, Copy, Default)]
@@ -52,15 +53,17 @@ fn check(program: Program, problems: &[Problem], tolerance: f64) -> Score {
     score
 }
 
-fn measure(problems: &[Problem], tolerance: f64) -> [Score; 4] {
+fn measure(timer: &mut Timer, problems: &[Problem], tolerance: f64) -> [Score; 4] {
     let mut scores = ALL.map(|(_, program)| check(program, problems, tolerance));
+    let timed = &problems[..problems.len().min(TIMED)];
     for _ in 0..ROUNDS {
         for (score, (_, program)) in scores.iter_mut().zip(ALL) {
-            let start = ThreadTime::now();
-            for problem in problems.iter().cycle().take(TIMED) {
-                black_box(program(black_box(problem), tolerance));
-            }
-            let each = 1e6 * start.elapsed().as_secs_f64() / TIMED as f64;
+            let all = timer.best(|| {
+                for problem in timed {
+                    black_box(program(black_box(problem), tolerance));
+                }
+            });
+            let each = all.expect("criterion saves its samples") / timed.len() as f64;
             score.microseconds = score.microseconds.min(each);
         }
     }
@@ -68,8 +71,8 @@ fn measure(problems: &[Problem], tolerance: f64) -> [Score; 4] {
 }
 
 /// Prints a table, and returns whether deciban made no more calls and mistakes than GSL.
-fn report(title: &str, rows: &[(&str, Vec<Problem>)], tolerance: f64) -> bool {
-    println!("\n| {title} | {} |\n|---|---|---|---|---|", ALL.map(|(name, _)| name).join(" | "));
+fn report(timer: &mut Timer, title: &str, rows: &[(&str, Vec<Problem>)], tolerance: f64) -> bool {
+    println!("| {title} | {} |\n|---|---|---|---|---|", ALL.map(|(name, _)| name).join(" | "));
     let print = |name: &str, scores: [Score; 4]| {
         let cells = scores.map(|Score { calls, microseconds, wrong, refused }| {
             format!("{microseconds:.2} / {calls:.0} / {wrong} / {refused}")
@@ -78,7 +81,7 @@ fn report(title: &str, rows: &[(&str, Vec<Problem>)], tolerance: f64) -> bool {
     };
     let mut all = [Score { calls: 1.0, microseconds: 1.0, wrong: 0, refused: 0 }; 4];
     for (name, problems) in rows {
-        let scores = measure(problems, tolerance);
+        let scores = measure(timer, problems, tolerance);
         print(name, scores);
         for (all, score) in all.iter_mut().zip(scores) {
             all.calls *= score.calls.powf(1.0 / rows.len() as f64);
@@ -98,14 +101,15 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     };
     let (mut source, draws, tolerance) = (Draws(seed.parse()?), draws.parse()?, tolerance.parse()?);
     println!("Seed {seed}. Each cell is µs / calls / wrong without an error / refused.");
+    let timer = &mut Timer::new()?;
     let alone = |(name, problem)| (name, vec![problem]);
-    let mut holds = report("Standard integral", &standard::all().map(alone), tolerance);
-    holds &= report("Textbook integral", &textbook::all().map(alone), tolerance);
+    let mut holds = report(timer, "Standard integral", &standard::all().map(alone), tolerance);
+    holds &= report(timer, "Textbook integral", &textbook::all().map(alone), tolerance);
     for (title, families) in [("Family", &TUNED_ON[..]), ("Held-out family", &HELD_OUT)] {
         let rows = families
             .iter()
             .map(|(name, draw)| (*name, (0..draws).map(|_| draw(&mut source)).collect()));
-        holds &= report(title, &rows.collect::<Vec<_>>(), tolerance);
+        holds &= report(timer, title, &rows.collect::<Vec<_>>(), tolerance);
     }
     Ok(if holds { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
