@@ -90,7 +90,14 @@ fn singular_ends_away_from_zero_and_slow_tails() {
     check(|x| 1.0 / x.abs().sqrt(), -1.0, 4.0, 6.0);
     check(|x| (x * (1.0 - x)).powf(-0.8), 0.0, 1.0, libm::tgamma(0.2).powi(2) / libm::tgamma(0.4));
     check(|x| x.powf(-0.9) + 100.0 / (1.0 - x).sqrt(), 1e-20, 1.0, 209.9);
+    for (a, b) in (1..100).map(|step| (0.5 + 0.07 * f64::from(step), 0.1 + 0.003 * f64::from(step)))
+    {
+        let exact = libm::tgamma(a) * libm::tgamma(b) / libm::tgamma(a + b);
+        let found = area(|x| x.powf(a - 1.0) * (1.0 - x).powf(b - 1.0), Interval::UNIT, 1e-12);
+        assert!((found.unwrap().value / exact - 1.0).abs() < 1e-12, "{a}, {b}");
+    }
     check(|x| x.powf(-1.1), 1.0, INF, 10.0);
+    check(|x| x.powf(-1.02), 1.0, INF, 50.0);
     check(|x| 1.0 / (x * x), 1e9, INF, 1e-9);
     check(|x| 1.0 / ((1.0 + x) * x.sqrt()), 0.0, INF, PI);
     check(|x| x.exp(), -INF, -3.0, (-3f64).exp());
@@ -124,6 +131,46 @@ fn a_peak_that_rounding_blurs_is_right_or_soon_refused() {
         let found = area(peak, Interval::UNIT, 1e-12);
         assert!(!found.is_ok_and(|found| (found.value / exact - 1.0).abs() > 1e-12), "{at}");
         assert!(calls < 10_000, "{calls} calls at {at}");
+    }
+}
+
+#[test]
+fn nothing_hides_next_to_a_cut() {
+    check(|x| (-x * x).exp(), -INF, 2e5, PI.sqrt());
+    check(|x| (-x).exp(), 0.0, 1e50, 1.0);
+    check(f64::recip, 1.0, 1e100, 1e100f64.ln());
+    for threshold in (1..1000).map(|step| 0.01 * f64::from(step)) {
+        check(|x| f64::from(x > threshold) * (-x).exp(), 0.0, INF, (-threshold).exp());
+    }
+    let loosely = |f: fn(f64) -> f64, end: f64, exact: f64| {
+        let found = area(f, Interval::new(-end, end), 1e-3).unwrap();
+        assert!((found.value / exact - 1.0).abs() < 1e-3, "{found:?} is not {exact}");
+    };
+    loosely(|x| 1.0 / (1.0 + x * x), 1e10, PI);
+    loosely(|x| (-1e-20 * x * x).exp(), INF, 1e10 * PI.sqrt());
+    assert!(area(|x| (-x * x).exp(), Interval::up_to(1e300), 1e-10).is_err());
+}
+
+#[test]
+fn a_range_far_from_zero_is_right_or_refused_and_its_ends_are_not_called() {
+    for (start, tolerance) in [(1e6, 1e-8), (1e9, 1e-6), (1e9, 1e-8), (1e12, 1e-2), (1e12, 1e-8)] {
+        let bell = |x: f64| {
+            assert!(start < x && x < start + 1.0, "called at {x}");
+            (-400.0 * (x - start - 0.5).powi(2)).exp()
+        };
+        match area(bell, Interval::new(start, start + 1.0), tolerance) {
+            Ok(found) => assert!((20.0 * found.value / PI.sqrt() - 1.0).abs() < tolerance),
+            Err(_) => assert!(tolerance < 4.0 * f64::EPSILON * start, "{start} to {tolerance}"),
+        }
+    }
+}
+
+#[test]
+fn a_hint_on_a_singular_end_loses_nothing() {
+    let arcsine = |x: f64| -0.5 * (x * (1.0 - x)).ln();
+    for (at, width) in [(1.0, 1e-15), (1.0, 1e-300), (0.0, 1e-30), (1.0 - 1e-15, 1e-16)] {
+        let found = integrate(arcsine, Interval::UNIT, Peak { at, width }, 1e-10).unwrap();
+        assert!((found.ln_value - PI.ln()).abs() < 1e-10, "{found:?} from {at}, {width}");
     }
 }
 

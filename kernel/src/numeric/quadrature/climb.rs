@@ -1,6 +1,7 @@
 //! Finding the top of a function and its width on either side, from any hint.
 
 use super::Peak;
+use super::integrand::inside;
 use crate::numeric::elementary::sqrt;
 use crate::{Error, Interval};
 
@@ -32,14 +33,22 @@ pub(super) fn climb(
     let mut at = range.nearest(hint.at);
     let margin = (hint.width.min(range.length()) / 8.0).max(f64::EPSILON * at.abs());
     if at == range.lower || at == range.upper {
-        at = range.nearest(if at == range.lower { at + margin } else { at - margin });
+        at = inside(if at == range.lower { at + margin } else { at - margin }, range);
     }
     let (mut here, mut widths) = (ln_f(at), [hint.width; 2]);
     let (mut reach, mut has_shrunk) = ([None; 2], [false; 2]);
     for _ in 0..MAX_STEPS {
         let side = match reach {
             [Some(below), Some(above)] => {
-                return Ok(Summit { at, ln_height: here, reach: [below, above] });
+                // A cut within a few floats of a singular end would lose the area between the two.
+                let is_next_to = |end: &f64| (at - end).abs() < 1e-10 * at.abs();
+                let (at, reach) = match [range.lower, range.upper].into_iter().find(is_next_to) {
+                    Some(end) => {
+                        (end, [below, above].map(|reach: f64| reach.max(1e-6 * end.abs())))
+                    }
+                    None => (at, [below, above]),
+                };
+                return Ok(Summit { at, ln_height: here, reach });
             }
             // The narrower side goes first, since the other may leap over the top.
             [None, None] => usize::from(widths[1] < widths[0]),
@@ -48,7 +57,7 @@ pub(super) fn climb(
         let to_end = if side == 0 { range.lower } else { range.upper } - at;
         let room = (TOWARDS_END * to_end.abs()).min(1e300);
         let width = widths[side].min(room);
-        let probe = at + width.copysign(to_end);
+        let probe = inside(at + width.copysign(to_end), range);
         let there = ln_f(probe);
         // Where both are zero or either is undefined, the search goes on as over flat ground.
         let fall = if (here - there).is_nan() { 0.0 } else { here - there };

@@ -11,7 +11,7 @@ use crate::numeric::lanes::PANEL;
 
 /// Where the guards are on [-1, 1]. Any nearer to the ends, and integrands such as
 /// `(1 - cos x) / x²` would have lost too many digits there.
-const GUARD: f64 = 1.0 - 1.0 / 16_384.0;
+pub(super) const GUARD: f64 = 1.0 - 1.0 / 16_384.0;
 
 /// How many pairs of the highest Legendre coefficients the error estimate reads.
 pub(super) const WATCHED: usize = 4;

@@ -24,6 +24,7 @@ pub(super) struct Samples<'a> {
 
 pub(super) struct Integrand<'a> {
     f: &'a mut dyn FnMut(&mut [f64]),
+    range: Interval,
     pub evaluations: u32,
     /// The likely error of the power laws that were used.
     pub doubt: f64,
@@ -34,8 +35,9 @@ pub(super) struct Integrand<'a> {
 }
 
 impl<'a> Integrand<'a> {
-    pub fn new(f: &'a mut dyn FnMut(&mut [f64])) -> Self {
-        Self { f, evaluations: 0, doubt: 0.0, law: None, height: 0.0 }
+    #[inline(always)]
+    pub fn new(f: &'a mut dyn FnMut(&mut [f64]), range: Interval) -> Self {
+        Self { f, range, evaluations: 0, doubt: 0.0, law: None, height: 0.0 }
     }
 
     #[inline(always)]
@@ -44,9 +46,14 @@ impl<'a> Integrand<'a> {
         places
     }
 
-    /// Replaces each place by the integrand there.
+    /// Replaces each place by the integrand there. The places are in rising or falling order.
     #[inline(always)]
     pub fn replace(&mut self, places: &mut [f64]) {
+        let Interval { lower, upper } = self.range;
+        let is_outside = |x: Option<&f64>| x.is_some_and(|&x| x <= lower || x >= upper);
+        if is_outside(places.first()) || is_outside(places.last()) {
+            move_inside(places, self.range);
+        }
         (self.f)(places);
         self.evaluations = self.evaluations.saturating_add(places.len() as u32);
     }
@@ -160,4 +167,14 @@ impl<'a> Integrand<'a> {
             lost.fill(0.0);
         }
     }
+}
+
+/// Rounding can put a place on an end of the range, where the integrand may be undefined.
+pub(super) fn inside(x: f64, range: Interval) -> f64 {
+    x.max(range.lower.next_up()).min(range.upper.next_down())
+}
+
+#[cold]
+fn move_inside(places: &mut [f64], range: Interval) {
+    places.iter_mut().for_each(|x| *x = inside(*x, range));
 }

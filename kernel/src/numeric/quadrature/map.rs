@@ -57,12 +57,28 @@ impl Map {
         Self { origin, scale, curve: Curve::Sinh { top }, end }
     }
 
+    #[inline]
     pub fn at(&self, u: f64) -> f64 {
         match self.curve {
             Curve::Line => u,
             _ if u == 1.0 => self.end,
+            Curve::Power(_) | Curve::Sinh { .. } if u == 0.0 => self.origin,
             _ => self.place(self.raise([u]).0[0]),
         }
+    }
+
+    /// The part of a flattening map below `u`, under a higher power. It keeps the unrounded distance.
+    pub fn steepened(&self, u: f64, power: u8) -> Self {
+        let scale = self.scale * self.raise([u]).0[0];
+        Self { origin: self.origin, scale, curve: Curve::Power(power), end: self.at(u) }
+    }
+
+    /// Whether `u` lies so close to a singular origin that no cut can be made there. Rounding its `x`
+    /// would move a noticeable area, which only the map's law can undo.
+    pub fn is_delicate_at(&self, u: f64) -> bool {
+        matches!(self.curve, Curve::Power(_))
+            && u > 0.0
+            && (self.at(u) - self.origin).abs() < 1e-4 * self.origin.abs()
     }
 
     /// A `u` whose `x` is about half as far from the origin as that of this one.
@@ -110,7 +126,8 @@ impl Map {
     pub fn callable(&self) -> Interval {
         let next = if self.scale > 0.0 { self.origin.next_up() } else { self.origin.next_down() };
         let nearest = (next - self.origin).abs().max(f64::MIN_POSITIVE) / self.scale.abs();
-        Interval::new(nearest.max(1.0 / REACH), REACH.min(1e300 / self.scale.abs()))
+        let reach = (1.0 / REACH / self.scale.abs().max(1.0)).max(f64::MIN_POSITIVE);
+        Interval::new(nearest.max(reach), REACH.min(1e300 / self.scale.abs()))
     }
 }
 

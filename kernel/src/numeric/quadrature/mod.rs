@@ -23,6 +23,8 @@ mod sweep;
 pub use rule::GaussLegendre;
 pub(crate) use sweep::integrate_panels;
 
+use core::iter::repeat;
+
 use crate::error::{Error, require_finite, require_positive};
 use crate::interval::Interval;
 use crate::numeric::elementary::{exp, ln};
@@ -123,9 +125,10 @@ pub fn area_by_slices(
     tolerance: f64,
 ) -> Result<Area, Error> {
     require_positive(tolerance, "the tolerance")?;
-    match range.non_empty()?.length().is_finite() {
-        true => over_finite_range(&mut f, range, tolerance),
-        false => survey(&mut f, range, Start::Nothing, tolerance),
+    let integrand = &mut Integrand::new(&mut f, range.non_empty()?);
+    match range.length().is_finite() {
+        true => over_finite_range(integrand, range, tolerance),
+        false => survey(integrand, range, Start::Nothing, tolerance),
     }
 }
 
@@ -176,7 +179,7 @@ pub fn integrate(
         let noise = (4.0 * f64::EPSILON * ln_unit.abs()).min(0.1);
         let start =
             if summit.ln_height.is_finite() { Start::Summit(&summit) } else { Start::Nothing };
-        let found = survey(&mut f, range, start, tolerance + noise);
+        let found = survey(&mut Integrand::new(&mut f, range), range, start, tolerance + noise);
         if highest.1 == ln_unit + OVERLOOKED {
             let Area { value, error, .. } = found?;
             let relative_error = if value > 0.0 { error / value } else { 0.0 };
@@ -190,20 +193,21 @@ pub fn integrate(
 /// Many integrals need only one small panel, and no survey.
 #[inline(never)]
 fn over_finite_range(
-    f: &mut dyn FnMut(&mut [f64]),
+    integrand: &mut Integrand<'_>,
     range: Interval,
     tolerance: f64,
 ) -> Result<Area, Error> {
     let mut values = [0.0; SMALL.size()];
     SMALL.lay_over(range, &mut values);
-    f(&mut values);
+    integrand.replace(&mut values);
     let (fit, half, evaluations) =
-        (Fit::new(SMALL, &values), 0.5 * range.length(), SMALL.size() as u32);
-    let error = larger(fit.error(LEAST_GAIN), ROUNDING * fit.magnitude);
+        (Fit::new(SMALL, &values), 0.5 * range.length(), integrand.evaluations);
+    let rounding = larger(ROUNDING, f64::EPSILON * range.upper.abs() / half);
+    let error = larger(fit.error(LEAST_GAIN), rounding * fit.magnitude);
     if error < tolerance * fit.area.abs() && fit.is_nearly_resolved() {
         return Ok(Area { value: half * fit.area, error: half * error, evaluations });
     }
-    survey(f, range, Start::Panel(&values, &fit), tolerance)
+    survey(integrand, range, Start::Panel(&values, &fit), tolerance)
 }
 
 /// What is known when a survey starts.
@@ -217,12 +221,11 @@ enum Start<'a> {
 
 #[inline(never)]
 fn survey(
-    f: &mut dyn FnMut(&mut [f64]),
+    integrand: &mut Integrand<'_>,
     range: Interval,
     start: Start<'_>,
     tolerance: f64,
 ) -> Result<Area, Error> {
-    let integrand = &mut Integrand::new(f);
     if let Some(found) = attempt(integrand, range, start, tolerance)? {
         return Ok(found);
     }
@@ -245,9 +248,10 @@ fn attempt(
     match start {
         Start::Nothing => survey.cover()?,
         Start::Panel(values, fit) => survey.begin(values, fit)?,
-        // A bell reaches about four of these widths.
-        Start::Summit(summit) => {
-            survey.surround(range, summit.at, summit.reach.map(|reach| 0.25 * reach), 0.0)?
+        Start::Summit(&Summit { at, reach, .. }) => {
+            // Next to a singular end, most of the area can lie far beyond the reach.
+            let breadth = (1e24 * larger(reach[0], reach[1])).min(1.0);
+            survey.surround(range, at, reach.map(|reach| 0.25 * reach), breadth)?;
         }
     }
     survey.finish()
@@ -257,10 +261,13 @@ fn attempt(
 /// magnitude from zero and from the ends.
 fn search(integrand: &mut Integrand<'_>, range: Interval) -> Option<Peak> {
     let scale = if range.length().is_finite() { range.length() } else { 1e9 };
-    (1..SEARCH_PLACES).find_map(|index| {
+    // Most places lie within a factor of e^40 from the scale, and a few go down as far as an `f64`.
+    let (near, deep) =
+        ((1..SEARCH_PLACES).zip(repeat(40.0)), (1..SEARCH_PLACES / 8).zip(repeat(740.0)));
+    near.chain(deep).find_map(|(index, depth)| {
         // With its bits reversed, the index goes from coarse steps to fine ones.
         let share = f64::from(index.reverse_bits()) / 65_536.0;
-        let distance = scale * exp(-40.0 * share);
+        let distance = scale * exp(-depth * share);
         let (start, end) = (range.lower + distance, range.upper - distance);
         let places = [range.lower + share * scale, start, end, distance, -distance];
         let inside = places.into_iter().filter(|&x| range.lower < x && x < range.upper);

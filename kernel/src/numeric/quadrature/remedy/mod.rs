@@ -20,6 +20,8 @@ const SETTLING_RATE: f64 = 0.42;
 /// How best to improve a panel. Indices count its samples.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Remedy {
+    /// Its error is noise, and stays.
+    None,
     /// Sample it again, at this many places.
     Enlarge { size: u8 },
     /// Cut it into this many equal panels of its own size.

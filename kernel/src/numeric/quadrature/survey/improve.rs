@@ -1,6 +1,7 @@
 //! Replacing a panel by better ones.
 
 use super::{Panel, Survey, ordered};
+use crate::numeric::quadrature::adaptive::Sum;
 use crate::numeric::quadrature::grid::{FULL, Grid, LARGE, LIGHT, MEDIUM, SMALL};
 use crate::numeric::quadrature::locate::{Feature, locate};
 use crate::numeric::quadrature::map::{Curve, Map};
@@ -16,12 +17,16 @@ const HIGHEST_POWER: u8 = 128;
 const SKEWED: f64 = 4.0;
 
 impl Survey<'_, '_> {
-    pub(super) fn improve(&mut self, panel: &Panel) -> Result<(), Error> {
+    pub(super) fn improve(&mut self, panel: &Panel, sum: Sum) -> Result<(), Error> {
         let (map, span, middle) = (&panel.map, panel.span, panel.middle());
         if !(span.lower < middle && middle < span.upper) {
             return Err(Error::NoConvergence);
         }
         match panel.remedy {
+            Remedy::None => {
+                self.panels.closed = self.panels.closed.plus(sum);
+                Ok(())
+            }
             Remedy::Enlarge { size } => {
                 self.lay_after(History::Enlarged, map, span, Grid::at_least(size.into()))
             }
@@ -70,7 +75,7 @@ impl Survey<'_, '_> {
         }
     }
 
-    fn flatten_ends(
+    pub(super) fn flatten_ends(
         &mut self,
         panel: &Panel,
         lower: bool,
@@ -79,6 +84,7 @@ impl Survey<'_, '_> {
     ) -> Result<(), Error> {
         let (map, span, middle) = (&panel.map, panel.span, panel.middle());
         let halfway = if map.is_tail() { middle } else { map.halfway_to(span.upper) };
+        let is_finite = panel.edges[0].x.is_finite() && (span.lower > 0.0 || map.is_spread());
         match (map.curve, lower, upper) {
             (Curve::Line, true, false) => self.flatten(span.lower, span.upper, power),
             (Curve::Line, false, true) => self.flatten(span.upper, span.lower, power),
@@ -88,7 +94,10 @@ impl Survey<'_, '_> {
             }
             (Curve::Power(power @ ..HIGHEST_POWER), true, false) if span.lower == 0.0 => {
                 let power = power.saturating_mul(4).min(HIGHEST_POWER);
-                self.flatten(map.origin, map.at(span.upper), power)
+                self.lay(&map.steepened(span.upper, power), Interval::UNIT, MEDIUM)
+            }
+            _ if map.is_delicate_at(span.lower) || map.is_delicate_at(halfway) => {
+                self.divide(map, span, 2, MEDIUM)
             }
             (Curve::Tail(old @ ..HIGHEST_POWER), true, false) if span.lower == 0.0 => {
                 let power = old.saturating_mul(if old == 1 { power } else { 4 }).min(HIGHEST_POWER);
@@ -96,7 +105,7 @@ impl Survey<'_, '_> {
                 let steeper = Map::beyond(end, end - map.origin + map.scale, power);
                 self.lay(&steeper, Interval::UNIT, MEDIUM)
             }
-            (Curve::Sinh { .. }, true, false) => {
+            (Curve::Sinh { .. } | Curve::Power(_) | Curve::Tail(_), true, false) if is_finite => {
                 self.flatten(map.at(span.lower), map.at(middle), power)?;
                 self.lay(map, Interval::new(middle, span.upper), MEDIUM)
             }
@@ -126,14 +135,17 @@ impl Survey<'_, '_> {
 
     /// Returns false if no feature lies near the sample.
     fn split_at_feature(&mut self, panel: &Panel, index: u8) -> Result<bool, Error> {
-        let (mut extent, here) = (panel.extent(), panel.map.at(panel.place(index)));
+        let (map, mut extent) = (&panel.map, panel.extent());
         let window = panel.between(panel.place(index.saturating_sub(1)), panel.place(index + 1));
-        // So close to a map's origin, only its power law can undo the rounding of `x`.
-        let is_rounded = (here - panel.map.origin).abs() < 1e-4 * panel.map.origin.abs();
-        if !window.length().is_finite() || (is_rounded && panel.span.lower == 0.0) {
+        // Under a steep map, most bends are the map's own.
+        let is_steep =
+            matches!(map.curve, Curve::Power(32..) | Curve::Tail(32..)) && panel.span.lower == 0.0;
+        let is_delicate =
+            map.is_delicate_at(panel.span.lower) || map.is_delicate_at(panel.place(index));
+        if !window.length().is_finite() || is_steep || is_delicate {
             return Ok(false);
         }
-        // Only the ends of the range are never called.
+        // The search keeps off the ends of the panel, where the integrand may be singular.
         let margin = 1e-3 * window.length();
         let inside = Interval::new(extent.lower + margin, extent.upper - margin);
         let Some(window) = window.overlap(inside) else { return Ok(false) };
@@ -142,11 +154,11 @@ impl Survey<'_, '_> {
             return Ok(false);
         }
         self.peaks.note_feature(&feature, self.range);
-        let breadth = panel.map.scale.abs().max((at - panel.map.origin).abs());
+        let breadth = map.scale.abs().max((at - map.origin).abs());
         // The map keeps the part next to its origin, which has a feature of its own.
-        let cut = panel.map.halfway_to(panel.place(index.saturating_sub(1)));
-        if panel.map.is_spread() && cut > panel.span.lower {
-            self.lay(&panel.map, Interval::new(panel.span.lower, cut), panel.grid)?;
+        let cut = map.halfway_to(panel.place(index.saturating_sub(1)));
+        if map.is_spread() && cut > panel.span.lower {
+            self.lay(map, Interval::new(panel.span.lower, cut), panel.grid)?;
             extent = panel.between(cut, panel.span.upper);
         }
         self.surround(extent, at, [width; 2], breadth).map(|()| true)

@@ -16,6 +16,9 @@ const LEAST_GAIN_IF_ROUGH: f64 = 0.03;
 /// Coefficients that stop falling below this share of the height are the integrand's rounding.
 const NOISE: f64 = 5e-13;
 
+/// The coefficients show the rounding of `x` this many times more strongly than the area does.
+const NOISE_PER_BLUR: f64 = 40.0;
+
 /// Rounding noise looks like spikes too, so only this many are followed up.
 const MOST_SPIKES: u8 = 24;
 
@@ -24,15 +27,14 @@ impl Survey<'_, '_> {
     #[inline(always)]
     pub fn begin(&mut self, values: &[f64], fit: &Fit) -> Result<(), Error> {
         let (map, span, grid, history) = (Map::IDENTITY, self.range, SMALL, History::None);
-        self.integrand.evaluations = values.len() as u32;
         let (goal, samples) = (self.tolerance * fit.magnitude, Samples { heights: values, values });
         if !(fit.error(LEAST_GAIN) > larger(goal, NOISE * fit.magnitude) && fit.area.is_finite()) {
             return self.judge(history, &map, span, grid, &samples, fit);
         }
         let symptoms = Symptoms { grid, values, fit, history, is_infinite: false };
-        let panel = Panel { map, span, grid, remedy: symptoms.remedy(goal, self.faint()) };
+        let panel = Panel::new(&map, span, grid, values, symptoms.remedy(goal, self.faint()));
         self.peaks.note_samples(&panel, values);
-        self.improve(&panel)
+        self.improve(&panel, Sum::default())
     }
 
     #[inline(always)]
@@ -77,59 +79,49 @@ impl Survey<'_, '_> {
             fit.error(if history == History::Rough { LEAST_GAIN_IF_ROUGH } else { LEAST_GAIN });
         let goal = self.tolerance * larger(fit.magnitude, 0.25 * self.magnitude / half);
         let mut sum = Sum { area: fit.area, error }.times(half);
-        if map.is_spread() && span.lower == 0.0 {
-            sum.error += blur(map, samples.heights);
-        }
+        let mut panel = Panel::new(map, span, grid, samples.heights, Remedy::plain(grid));
+        let blur = panel.blur(samples.heights);
         if fit.is_nearly_resolved() {
             self.magnitude = larger(self.magnitude, fit.magnitude * half);
         }
-        let mut remedy = Remedy::plain(grid);
-        if is_noise(map, span, samples.values, fit) {
+        let noise = larger(NOISE * fit.magnitude, NOISE_PER_BLUR * blur / half);
+        if fit.is_rough && fit.error(1.0) < noise && fit.is_nearly_resolved() {
+            panel.remedy = Remedy::enlarge(LARGE);
             if grid.size() == LARGE.size() {
                 // Further panels would only measure the noise again. In the area, most of it cancels.
-                self.panels.closed = self.panels.closed.plus(Sum { error: 0.1 * sum.error, ..sum });
-                return Ok(());
+                (panel.remedy, sum.error) = (Remedy::None, 0.1 * sum.error);
             }
-            remedy = Remedy::enlarge(LARGE);
         } else if error > 0.25 * goal {
             let is_infinite = map.is_tail() && span.lower == 0.0;
             let symptoms = Symptoms { grid, values: samples.values, fit, history, is_infinite };
-            remedy = symptoms.remedy(goal, self.faint());
+            panel.remedy = symptoms.remedy(goal, self.faint());
+        }
+        sum.error += blur;
+        if span.lower == 0.0
+            && matches!(map.curve, Curve::Power(_) | Curve::Tail(_))
+            && !is_falling(grid, samples.values)
+        {
+            sum.error = f64::INFINITY;
         }
         if self.spikes < MOST_SPIKES
             && let Some(index) = spike(map, samples, fit)
         {
             // However faint it looks, this panel comes first.
             if error < goal {
-                (remedy, self.spikes) = (Remedy::Locate(index), self.spikes + 1);
+                (panel.remedy, self.spikes) = (Remedy::Locate(index), self.spikes + 1);
             }
             sum.error = f64::INFINITY;
         }
-        let panel = Panel { map: *map, span, grid, remedy };
         self.peaks.note_samples(&panel, samples.heights);
         self.panels.evaluations = self.integrand.evaluations;
         self.panels.add(panel, sum)
     }
 }
 
-/// Whether the coefficients show no more than the rounding of the integrand, or of `x`.
-#[inline(always)]
-fn is_noise(map: &Map, span: Interval, values: &[f64], fit: &Fit) -> bool {
-    let error = fit.error(1.0);
-    // Under a power, a law undoes the rounding of `x`.
-    let is_blurred = || {
-        let (from, to) = (map.at(span.lower), map.at(span.upper));
-        let variation: f64 = values.array_windows().map(|[a, b]| (b - a).abs()).sum();
-        error * (to - from).abs() < 8.0 * f64::EPSILON * to.abs() * variation
-    };
-    let may_blur = error < 1e-8 * fit.magnitude && (map.curve == Curve::Line || map.is_spread());
-    fit.is_rough && (error < NOISE * fit.magnitude || may_blur && is_blurred())
-}
-
-/// The error that rounding `x` causes across a narrow peak, which the coefficients hardly show.
-fn blur(map: &Map, heights: &[f64]) -> f64 {
-    let fall = heights.first().zip(heights.last()).map_or(0.0, |(top, foot)| top - foot);
-    0.1 * f64::EPSILON * (map.origin * fall).abs()
+/// Whether less area lies in each order of magnitude towards `u = 0`. If not, nothing bounds it.
+fn is_falling(grid: &Grid, values: &[f64]) -> bool {
+    let outermost = grid.places.first_chunk().zip(values.first_chunk());
+    outermost.is_none_or(|([p, q], [a, b])| a.abs() * (1.0 + p) <= b.abs() * (1.0 + q))
 }
 
 /// A sample that may be the trace of a peak between the nodes.

@@ -3,6 +3,7 @@
 mod improve;
 mod judge;
 mod panel;
+mod seams;
 mod wary;
 
 use super::Area;
@@ -113,12 +114,15 @@ impl<'a, 'f> Survey<'a, 'f> {
                 self.panels.closed.error += core::mem::take(&mut self.integrand.doubt);
             }
             let (tolerance, noise) = (self.tolerance, ROUNDING * self.magnitude);
-            match self.panels.worst(|area| larger(tolerance * area.abs(), noise))? {
+            let allowed = |area: f64| larger(tolerance * area.abs(), noise);
+            match self.panels.worst(allowed)? {
                 Some(index) => {
-                    let (panel, _) = self.panels.take(index).ok_or(Error::NoConvergence)?;
-                    self.improve(&panel)?;
+                    let (panel, sum) = self.panels.take(index).ok_or(Error::NoConvergence)?;
+                    self.improve(&panel, sum)?;
                 }
                 None if self.peaks.may_hide_more() && self.look_closer()? => {}
+                None if self.panels.open.len() > 1
+                    && self.mend_seam(allowed(self.panels.total().area))? => {}
                 None => break,
             }
         }
