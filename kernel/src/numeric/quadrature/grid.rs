@@ -18,16 +18,16 @@ pub(super) const WATCHED: usize = 4;
 
 pub(super) const MOST_SAMPLES: usize = 64;
 
-pub(super) const SMALL: &Grid = &Tables::<16, 8>::GRID;
-pub(super) const LIGHT: &Grid = &Tables::<24, 12>::GRID;
-pub(super) const MEDIUM: &Grid = &Tables::<PANEL, { PANEL / 2 }>::GRID;
-pub(super) const FULL: &Grid = &Tables::<48, 24>::GRID;
-pub(super) const LARGE: &Grid = &Tables::<MOST_SAMPLES, { MOST_SAMPLES / 2 }>::GRID;
+pub(super) const GRID_16: &Grid = &Tables::<16, 8>::GRID;
+pub(super) const GRID_24: &Grid = &Tables::<24, 12>::GRID;
+pub(super) const GRID_32: &Grid = &Tables::<PANEL, { PANEL / 2 }>::GRID;
+pub(super) const GRID_48: &Grid = &Tables::<48, 24>::GRID;
+pub(super) const GRID_64: &Grid = &Tables::<MOST_SAMPLES, { MOST_SAMPLES / 2 }>::GRID;
 
 /// Places are worked on in blocks of this many, which divides every size.
 pub(super) const BLOCK: usize = 8;
 
-pub(super) const GRIDS: [&Grid; 5] = [SMALL, LIGHT, MEDIUM, FULL, LARGE];
+pub(super) const GRIDS: [&Grid; 5] = [GRID_16, GRID_24, GRID_32, GRID_48, GRID_64];
 
 pub(super) struct Grid {
     /// On [-1, 1], in rising order.
@@ -86,7 +86,7 @@ impl Grid {
     /// The smallest grid with this many samples, or else the largest.
     #[inline]
     pub fn at_least(samples: f64) -> &'static Self {
-        GRIDS.into_iter().find(|grid| grid.size() as f64 >= samples).unwrap_or(LARGE)
+        GRIDS.into_iter().find(|grid| grid.size() as f64 >= samples).unwrap_or(GRID_64)
     }
 }
 

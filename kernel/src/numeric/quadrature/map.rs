@@ -29,7 +29,7 @@ pub(super) enum Curve {
     Tail(u8),
     /// `sinh(27 asinh(top u))`, a polynomial, is straight across a peak at the origin. Further out it
     /// spreads the samples evenly over the orders of magnitude (Johnston and Elliott 2005).
-    Sinh {
+    Spread {
         top: f32,
     },
 }
@@ -54,7 +54,7 @@ impl Map {
         let angle = doublings.clamp(1.0, 100.0) * (LN_2 / 27.0);
         let top = (angle + angle * angle * angle * 0.17) as f32;
         let scale = (end - origin) / sinh([top.into()]).0[0];
-        Self { origin, scale, curve: Curve::Sinh { top }, end }
+        Self { origin, scale, curve: Curve::Spread { top }, end }
     }
 
     #[inline]
@@ -62,7 +62,7 @@ impl Map {
         match self.curve {
             Curve::Line => u,
             _ if u == 1.0 => self.end,
-            Curve::Power(_) | Curve::Sinh { .. } if u == 0.0 => self.origin,
+            Curve::Power(_) | Curve::Spread { .. } if u == 0.0 => self.origin,
             _ => self.place(self.raise([u]).0[0]),
         }
     }
@@ -85,7 +85,7 @@ impl Map {
     pub fn halfway_to(&self, u: f64) -> f64 {
         match self.curve {
             Curve::Power(power) => u * (1.0 - 0.6 / f64::from(power)),
-            Curve::Sinh { top } => (u - LN_2 / 27.0 / f64::from(top)).max(0.5 * u),
+            Curve::Spread { top } => (u - LN_2 / 27.0 / f64::from(top)).max(0.5 * u),
             Curve::Line | Curve::Tail(_) => 0.5 * u,
         }
     }
@@ -101,7 +101,7 @@ impl Map {
                 let slopes = each(|index| f64::from(power) * inverses[index] * inverses[index]);
                 squarings(inverses, slopes, power)
             }
-            Curve::Sinh { top } => {
+            Curve::Spread { top } => {
                 let (raised, slopes) = sinh::<N>(each(|index| f64::from(top) * us[index]));
                 (raised, each(|index| f64::from(top) * slopes[index]))
             }
@@ -115,7 +115,7 @@ impl Map {
     }
 
     pub fn is_spread(&self) -> bool {
-        matches!(self.curve, Curve::Sinh { .. })
+        matches!(self.curve, Curve::Spread { .. })
     }
 
     pub fn is_tail(&self) -> bool {

@@ -6,6 +6,22 @@
 //! | A function that is known by its logarithm, such as a likelihood | [`integrate`] |
 //! | A fixed number of nodes | [`GaussLegendre`] |
 
+// The range is cut into panels. A panel is sampled on a `grid`, through a `map` (a change of
+// variable), and `panel` estimates its error. `adaptive` picks the worst panel, `remedy` reads from
+// its samples what is wrong, and `survey` replaces it. Some words have a meaning of their own here:
+//
+// guard    a sample just inside an end of a panel, which checks the fit and adds no area
+// rough    the fit's coefficients fall too slowly for a smooth function
+// flatten  to map a singular end by a power of the distance
+// spread   to map a peak or a steep end by a sinh
+// faint    the share of a height or an area that is too small to matter
+// blur     the error that comes from rounding `x`
+// doubt    the error of a power law that stands in where no `f64` can go
+//
+// Thresholds without a stated reason were chosen for the fewest calls on the integrals in
+// `tests/integrals`, other than `held_out.rs`. Those in `remedy` only steer the search; whether a
+// result is accepted is up to `panel`, `survey/judge.rs` and `survey/seams.rs`.
+
 mod adaptive;
 mod climb;
 mod grid;
@@ -30,9 +46,9 @@ use crate::interval::Interval;
 use crate::numeric::elementary::{exp, ln};
 use adaptive::{Panels, ROUNDING};
 use climb::{Summit, climb};
-use grid::SMALL;
+use grid::GRID_16;
 use integrand::Integrand;
-use panel::{Fit, LEAST_GAIN};
+use panel::{Fit, LEAST_ERROR_SHARE};
 use quick::larger;
 use survey::Survey;
 
@@ -197,13 +213,13 @@ fn over_finite_range(
     range: Interval,
     tolerance: f64,
 ) -> Result<Area, Error> {
-    let mut values = [0.0; SMALL.size()];
-    SMALL.lay_over(range, &mut values);
+    let mut values = [0.0; GRID_16.size()];
+    GRID_16.lay_over(range, &mut values);
     integrand.replace(&mut values);
     let (fit, half, evaluations) =
-        (Fit::new(SMALL, &values), 0.5 * range.length(), integrand.evaluations);
+        (Fit::new(GRID_16, &values), 0.5 * range.length(), integrand.evaluations);
     let rounding = larger(ROUNDING, f64::EPSILON * range.upper.abs() / half);
-    let error = larger(fit.error(LEAST_GAIN), rounding * fit.magnitude);
+    let error = larger(fit.error(LEAST_ERROR_SHARE), rounding * fit.magnitude);
     if error < tolerance * fit.area.abs() && fit.is_nearly_resolved() {
         return Ok(Area { value: half * fit.area, error: half * error, evaluations });
     }

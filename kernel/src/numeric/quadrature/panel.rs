@@ -9,9 +9,9 @@ const GUARD_NOISE: f64 = 2e-6;
 /// Coefficients that shrink by less than this from pair to pair may come from a kink.
 pub(super) const SLOW_DECAY: f64 = 0.55;
 
-/// A faint kink can hide beneath the coefficients of a smooth function, so their decay is trusted
-/// for no more than this factor.
-pub(super) const LEAST_GAIN: f64 = 1e-4;
+/// A faint kink can hide beneath the coefficients of a smooth function, so however fast they fall,
+/// the error counts as at least this share of the last pair.
+pub(super) const LEAST_ERROR_SHARE: f64 = 1e-4;
 
 /// A polynomial fitted to a panel's samples.
 ///
@@ -27,13 +27,13 @@ pub(super) struct Fit {
     decay: f64,
     /// The size of the last pair.
     pub unresolved: f64,
-    /// How much smaller than that the error is, if the decay goes on.
-    gain: f64,
+    /// The error as a share of that, if the decay goes on.
+    error_share: f64,
     /// The area that may hide next to a guard which the polynomial misses.
     pub hidden: f64,
     /// Whether the coefficients fall too slowly for the integrand to count as smooth.
     pub is_rough: bool,
-    /// Whether they fall so fast that they gain `LEAST_GAIN`, and the guards confirm it.
+    /// Whether they fall so fast that `LEAST_ERROR_SHARE` holds, and the guards confirm it.
     is_swift: bool,
 }
 
@@ -48,6 +48,7 @@ impl Fit {
         let early = if is_long { 0.0 } else { second / first };
         let slowest = larger(larger(early, third / second), last / third);
         let decay = if slowest < 1.0 { slowest } else { 1.0 };
+        // The last pair may be small by chance, so it counts as no less than the decay predicts.
         let unresolved = larger(last, decay * larger(third, decay * second));
         let (misfit, gap) = (size(misfit), grid.places.get(1).map_or(0.0, |node| 1.0 + node));
         // Near the top, the beats of a kink can pass for a plunge, but they never go this deep.
@@ -56,8 +57,9 @@ impl Fit {
         let is_doubted =
             misfit > 4.0 * unresolved * if is_long { 1.0 } else { decay } || decay > SLOW_DECAY;
         let trusted = if is_doubted || is_shallow { 1.0 } else { decay * (1.0 / SLOW_DECAY) };
+        // `trusted` to the power of the strides, or a little below: 6, 10 or 14.
         let fourth = (trusted * trusted) * (trusted * trusted);
-        let gain = match grid.strides_to_error() {
+        let error_share = match grid.strides_to_error() {
             ..10 => trusted * trusted * fourth,
             10..14 => trusted * trusted * (fourth * fourth),
             _ => trusted * trusted * fourth * (fourth * fourth),
@@ -73,7 +75,17 @@ impl Fit {
             && misfit < 0.7 * decay * last
             && !is_long
             && !is_rough;
-        Self { area, magnitude, coefficients, decay, unresolved, gain, hidden, is_rough, is_swift }
+        Self {
+            area,
+            magnitude,
+            coefficients,
+            decay,
+            unresolved,
+            error_share,
+            hidden,
+            is_rough,
+            is_swift,
+        }
     }
 
     /// Whether the polynomial has the integrand's shape, so that `magnitude` can be relied on.
@@ -94,12 +106,15 @@ impl Fit {
         self.unresolved * cube * cube * cube + self.hidden
     }
 
-    /// The likely error, trusting the decay to bring no smaller a factor than `least_gain`.
-    pub fn error(&self, least_gain: f64) -> f64 {
+    /// The likely error, which is at least `least_share` of the last pair.
+    pub fn error(&self, least_share: f64) -> f64 {
         let [.., last] = self.coefficients;
-        let (size, gain) =
-            if self.is_swift { (size(last), LEAST_GAIN) } else { (self.unresolved, self.gain) };
-        2.0 * size * larger(gain, least_gain) + self.hidden
+        let (size, error_share) = if self.is_swift {
+            (size(last), LEAST_ERROR_SHARE)
+        } else {
+            (self.unresolved, self.error_share)
+        };
+        2.0 * size * larger(error_share, least_share) + self.hidden
     }
 }
 

@@ -28,7 +28,7 @@ const LONGEST_PANEL: f64 = 30.0;
 /// An infinite range is followed no further than this from the peak, nor past `e^700` widths.
 const FARTHEST: f64 = 1e300;
 
-const PLACES: &[f64] = grid::MEDIUM.places;
+const PLACES: &[f64] = grid::GRID_32.places;
 
 /// `ln ∫ exp(ln_f(x)) dx` over `range`, where `ln_f` replaces nodes by their logarithms.
 ///
@@ -187,7 +187,7 @@ impl Sweep<'_> {
 /// Kept out of line, so that its locals are not on the stack while the integrand runs.
 #[inline(never)]
 fn sum_of(values: &[f64; PANEL]) -> Sum {
-    let fit = Fit::new(grid::MEDIUM, values);
+    let fit = Fit::new(grid::GRID_32, values);
     Sum { area: fit.area, error: fit.error_if_smooth() }
 }
 

@@ -2,7 +2,7 @@
 
 use super::History;
 use crate::numeric::quadrature::grid::{GRIDS, Grid, WATCHED};
-use crate::numeric::quadrature::panel::{Fit, LEAST_GAIN, SLOW_DECAY};
+use crate::numeric::quadrature::panel::{Fit, LEAST_ERROR_SHARE, SLOW_DECAY};
 use crate::numeric::quadrature::quick::rough_log2;
 
 /// A larger grid is tried if it promises an error this many times below the goal.
@@ -45,8 +45,9 @@ impl Decay {
         let excess = rough_log2(MARGIN * fit.unresolved) - rough_log2(goal);
         let suffices = |next: &&Grid| {
             let trusted = self.rate * next.stride as f64 + rough_log2(SLOW_DECAY);
-            let gain =
-                (trusted * next.strides_to_error() as f64).max(0.0).min(-rough_log2(LEAST_GAIN));
+            let gain = (trusted * next.strides_to_error() as f64)
+                .max(0.0)
+                .min(-rough_log2(LEAST_ERROR_SHARE));
             next.size() > grid.size()
                 && self.rate * (next.size() - grid.size()) as f64 + gain > excess
         };

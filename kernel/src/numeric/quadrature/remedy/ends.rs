@@ -1,7 +1,7 @@
 //! Telling from a panel's samples whether it has a singular end, or only a steep one.
 
 use crate::numeric::elementary::sqrt;
-use crate::numeric::quadrature::grid::{Grid, SMALL};
+use crate::numeric::quadrature::grid::{GRID_16, Grid};
 use crate::numeric::quadrature::panel::Fit;
 use crate::numeric::quadrature::quick::rough_log2;
 
@@ -39,7 +39,7 @@ impl Ends {
         let (&low, &[a, b, c, d]) = values.first_chunk().zip(values.last_chunk())?;
         let (near, far) = if below > above { (low, [d, c, b, a]) } else { ([d, c, b, a], low) };
         let distances = grid.places.first_chunk::<4>()?.map(|place| 0.5 + 0.5 * place);
-        let is_small = grid.size() == SMALL.size();
+        let is_small = grid.size() == GRID_16.size();
         // On a larger panel these four samples are so close that a smooth function is a parabola.
         if !is_small && !is_level && is_parabola(distances, near) {
             return None;

@@ -4,7 +4,7 @@ mod decay;
 mod ends;
 pub(super) mod shape;
 
-use super::grid::{FULL, Grid, LARGE, MEDIUM, MOST_SAMPLES, SMALL};
+use super::grid::{GRID_16, GRID_32, GRID_48, GRID_64, Grid, MOST_SAMPLES};
 use super::panel::Fit;
 use super::quick::larger;
 use decay::Decay;
@@ -66,8 +66,8 @@ impl Remedy {
     /// For a panel that shows nothing in particular.
     pub const fn plain(grid: &Grid) -> Self {
         match grid.size() {
-            ..32 => Self::enlarge(FULL),
-            32..48 => Self::enlarge(LARGE),
+            ..32 => Self::enlarge(GRID_48),
+            32..48 => Self::enlarge(GRID_64),
             _ => Self::Divide { pieces: 2 },
         }
     }
@@ -90,7 +90,11 @@ impl Symptoms<'_> {
         // Waves that are too short for the samples can mimic anything, so they come first.
         if !is_infinite && self.has_waves(grid.size() / 6 + 1) {
             let is_largest = grid.size() == MOST_SAMPLES;
-            return if is_largest { Remedy::Divide { pieces: 3 } } else { Remedy::enlarge(LARGE) };
+            return if is_largest {
+                Remedy::Divide { pieces: 3 }
+            } else {
+                Remedy::enlarge(GRID_64)
+            };
         }
         let decay = Decay::new(grid, fit, history);
         let ends = Ends::read(grid, values, fit, decay.is_level);
@@ -103,7 +107,7 @@ impl Symptoms<'_> {
         }
         // A few more samples are cheaper than any map. Under a map, an upper end is seldom singular.
         let is_upper = ends.is_some_and(|ends| ends.upper);
-        let cheap = if is_upper { grid.size() + 16 } else { MEDIUM.size() };
+        let cheap = if is_upper { grid.size() + 16 } else { GRID_32.size() };
         match (ends, decay.enough(grid, fit, goal)) {
             (_, Some(next)) if next.size() <= cheap && !fit.is_rough => Remedy::enlarge(next),
             (Some(Ends { kind: End::Steep(halvings), lower, .. }), _) if !is_infinite => {
@@ -122,7 +126,7 @@ impl Symptoms<'_> {
     fn for_the_interior(&self, decay: &Decay) -> Remedy {
         let Self { grid, values, fit, .. } = *self;
         // A fainter kink would be lost among the second differences of the search.
-        let is_distinct = grid.size() > SMALL.size() && fit.unresolved > 1e-5 * fit.magnitude;
+        let is_distinct = grid.size() > GRID_16.size() && fit.unresolved > 1e-5 * fit.magnitude;
         let kink = || is_distinct.then(|| shape::lone_kink(values))?;
         if fit.is_rough
             && let Some(index) = shape::lone_bend(grid, values).or_else(kink)
@@ -130,11 +134,11 @@ impl Symptoms<'_> {
             Remedy::Locate(index)
         } else if decay.is_level && fit.unresolved < 1e-2 * fit.magnitude {
             Remedy::Narrow
-        } else if grid.size() > MEDIUM.size() && !decay.is_level && shape::summits(values) >= 4 {
+        } else if grid.size() > GRID_32.size() && !decay.is_level && shape::summits(values) >= 4 {
             let pieces = (SETTLING_RATE / larger(decay.mean_rate, 0.1)) as u8 + 1;
             Remedy::Divide { pieces: pieces.clamp(2, 4) }
         } else if grid.size() < MOST_SAMPLES && self.has_waves(grid.size() / 8) {
-            Remedy::enlarge(LARGE)
+            Remedy::enlarge(GRID_64)
         } else {
             Remedy::plain(grid)
         }

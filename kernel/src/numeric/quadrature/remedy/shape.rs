@@ -1,6 +1,6 @@
 //! Plain questions about a panel's samples.
 
-use crate::numeric::quadrature::grid::{Grid, MOST_SAMPLES, SMALL};
+use crate::numeric::quadrature::grid::{GRID_16, Grid, MOST_SAMPLES};
 
 /// A sample this many times above others on both sides may be the flank of a far higher peak.
 const SPIKE: f64 = 1e3;
@@ -22,7 +22,7 @@ pub fn lone_bend(grid: &Grid, values: &[f64]) -> Option<u8> {
     {
         *bend = (here - before - (middle - left) / (right - left) * (after - before)).abs();
     }
-    alone(bends.get(..grid.size())?, if grid.size() == SMALL.size() { 0.75 } else { 0.6 })
+    alone(bends.get(..grid.size())?, if grid.size() == GRID_16.size() { 0.75 } else { 0.6 })
 }
 
 /// The same by fourth differences, which show a kink in a curve. The nodes are evenly spaced in

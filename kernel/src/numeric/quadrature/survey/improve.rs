@@ -2,7 +2,7 @@
 
 use super::{Panel, Survey, ordered};
 use crate::numeric::quadrature::adaptive::Sum;
-use crate::numeric::quadrature::grid::{FULL, Grid, LARGE, LIGHT, MEDIUM, SMALL};
+use crate::numeric::quadrature::grid::{GRID_16, GRID_24, GRID_32, GRID_48, GRID_64, Grid};
 use crate::numeric::quadrature::locate::{Feature, locate};
 use crate::numeric::quadrature::map::{Curve, Map};
 use crate::numeric::quadrature::quick::rough_log2;
@@ -46,7 +46,7 @@ impl Survey<'_, '_> {
             }
             Remedy::Trim(bulk) => self.trim(panel, bulk),
             Remedy::Locate(index) if self.split_at_feature(panel, index)? => Ok(()),
-            Remedy::Spread { .. } | Remedy::Locate(_) => self.divide(map, span, 2, MEDIUM),
+            Remedy::Spread { .. } | Remedy::Locate(_) => self.divide(map, span, 2, GRID_32),
         }
     }
 
@@ -54,9 +54,9 @@ impl Survey<'_, '_> {
     fn trim(&mut self, panel: &Panel, bulk: Bulk) -> Result<(), Error> {
         let Bulk { first, last, summits, top } = bulk;
         let (map, from, to) = (&panel.map, panel.place(first), panel.place(last));
-        self.lay(map, Interval::new(panel.span.lower, from), SMALL)?;
-        self.lay(map, Interval::new(to, panel.span.upper), SMALL)?;
-        let grid = if summits == 0 { MEDIUM } else { LARGE };
+        self.lay(map, Interval::new(panel.span.lower, from), GRID_16)?;
+        self.lay(map, Interval::new(to, panel.span.upper), GRID_16)?;
+        let grid = if summits == 0 { GRID_32 } else { GRID_64 };
         if map.curve != Curve::Tail(1) || from == 0.0 {
             return self.lay(map, Interval::new(from, to), grid);
         }
@@ -94,27 +94,27 @@ impl Survey<'_, '_> {
             }
             (Curve::Power(power @ ..HIGHEST_POWER), true, false) if span.lower == 0.0 => {
                 let power = power.saturating_mul(4).min(HIGHEST_POWER);
-                self.lay(&map.steepened(span.upper, power), Interval::UNIT, MEDIUM)
+                self.lay(&map.steepened(span.upper, power), Interval::UNIT, GRID_32)
             }
             _ if map.is_delicate_at(span.lower) || map.is_delicate_at(halfway) => {
-                self.divide(map, span, 2, MEDIUM)
+                self.divide(map, span, 2, GRID_32)
             }
             (Curve::Tail(old @ ..HIGHEST_POWER), true, false) if span.lower == 0.0 => {
                 let power = old.saturating_mul(if old == 1 { power } else { 4 }).min(HIGHEST_POWER);
                 let end = map.at(span.upper);
                 let steeper = Map::beyond(end, end - map.origin + map.scale, power);
-                self.lay(&steeper, Interval::UNIT, MEDIUM)
+                self.lay(&steeper, Interval::UNIT, GRID_32)
             }
-            (Curve::Sinh { .. } | Curve::Power(_) | Curve::Tail(_), true, false) if is_finite => {
+            (Curve::Spread { .. } | Curve::Power(_) | Curve::Tail(_), true, false) if is_finite => {
                 self.flatten(map.at(span.lower), map.at(middle), power)?;
-                self.lay(map, Interval::new(middle, span.upper), MEDIUM)
+                self.lay(map, Interval::new(middle, span.upper), GRID_32)
             }
             (_, _, true) if halfway > span.lower => {
-                let grid = if map.is_tail() { FULL } else { MEDIUM };
+                let grid = if map.is_tail() { GRID_48 } else { GRID_32 };
                 self.lay(map, Interval::new(span.lower, halfway), grid)?;
                 self.flatten(map.at(span.upper), map.at(halfway), power)
             }
-            _ => self.divide(map, span, 2, MEDIUM),
+            _ => self.divide(map, span, 2, GRID_32),
         }
     }
 
@@ -166,7 +166,7 @@ impl Survey<'_, '_> {
 
     /// Lays a panel for a singularity at `from`. A square takes roots, higher powers the rest.
     fn flatten(&mut self, from: f64, to: f64, power: u8) -> Result<(), Error> {
-        let grid = if power == 2 { LIGHT } else { MEDIUM };
+        let grid = if power == 2 { GRID_24 } else { GRID_32 };
         self.lay(&Map::flattening(from, to, power), Interval::UNIT, grid)
     }
 }

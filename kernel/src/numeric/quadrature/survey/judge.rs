@@ -2,16 +2,16 @@
 
 use super::{Panel, Survey};
 use crate::numeric::quadrature::adaptive::Sum;
-use crate::numeric::quadrature::grid::{Grid, LARGE, MOST_SAMPLES, SMALL};
+use crate::numeric::quadrature::grid::{GRID_16, GRID_64, Grid, MOST_SAMPLES};
 use crate::numeric::quadrature::integrand::Samples;
 use crate::numeric::quadrature::map::{Curve, Map};
-use crate::numeric::quadrature::panel::{Fit, LEAST_GAIN};
+use crate::numeric::quadrature::panel::{Fit, LEAST_ERROR_SHARE};
 use crate::numeric::quadrature::quick::larger;
 use crate::numeric::quadrature::remedy::{History, Remedy, Symptoms, shape};
 use crate::{Error, Interval};
 
-/// Takes the place of `LEAST_GAIN` where a rough place is known to be near.
-const LEAST_GAIN_IF_ROUGH: f64 = 0.03;
+/// Takes the place of `LEAST_ERROR_SHARE` where a rough place is known to be near.
+const LEAST_ERROR_SHARE_IF_ROUGH: f64 = 0.03;
 
 /// Coefficients that stop falling below this share of the height are the integrand's rounding.
 const NOISE: f64 = 5e-13;
@@ -26,9 +26,11 @@ impl Survey<'_, '_> {
     /// Goes on from one small panel over all of a finite range.
     #[inline(always)]
     pub fn begin(&mut self, values: &[f64], fit: &Fit) -> Result<(), Error> {
-        let (map, span, grid, history) = (Map::IDENTITY, self.range, SMALL, History::None);
+        let (map, span, grid, history) = (Map::IDENTITY, self.range, GRID_16, History::None);
         let (goal, samples) = (self.tolerance * fit.magnitude, Samples { heights: values, values });
-        if !(fit.error(LEAST_GAIN) > larger(goal, NOISE * fit.magnitude) && fit.area.is_finite()) {
+        if !(fit.error(LEAST_ERROR_SHARE) > larger(goal, NOISE * fit.magnitude)
+            && fit.area.is_finite())
+        {
             return self.judge(history, &map, span, grid, &samples, fit);
         }
         let symptoms = Symptoms { grid, values, fit, history, is_infinite: false };
@@ -75,8 +77,11 @@ impl Survey<'_, '_> {
         fit: &Fit,
     ) -> Result<(), Error> {
         let half = 0.5 * span.upper - 0.5 * span.lower;
-        let error =
-            fit.error(if history == History::Rough { LEAST_GAIN_IF_ROUGH } else { LEAST_GAIN });
+        let error = fit.error(if history == History::Rough {
+            LEAST_ERROR_SHARE_IF_ROUGH
+        } else {
+            LEAST_ERROR_SHARE
+        });
         let goal = self.tolerance * larger(fit.magnitude, 0.25 * self.magnitude / half);
         let mut sum = Sum { area: fit.area, error }.times(half);
         let mut panel = Panel::new(map, span, grid, samples.heights, Remedy::plain(grid));
@@ -86,8 +91,8 @@ impl Survey<'_, '_> {
         }
         let noise = larger(NOISE * fit.magnitude, NOISE_PER_BLUR * blur / half);
         if fit.is_rough && fit.error(1.0) < noise && fit.is_nearly_resolved() {
-            panel.remedy = Remedy::enlarge(LARGE);
-            if grid.size() == LARGE.size() {
+            panel.remedy = Remedy::enlarge(GRID_64);
+            if grid.size() == GRID_64.size() {
                 // Further panels would only measure the noise again. In the area, most of it cancels.
                 (panel.remedy, sum.error) = (Remedy::None, 0.1 * sum.error);
             }

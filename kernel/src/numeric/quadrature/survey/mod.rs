@@ -8,7 +8,7 @@ mod wary;
 
 use super::Area;
 use super::adaptive::{Panels, ROUNDING, Sum};
-use super::grid::{Grid, MEDIUM, SMALL};
+use super::grid::{GRID_16, GRID_32, Grid};
 use super::integrand::Integrand;
 use super::map::Map;
 use super::quick::{larger, rough_log2};
@@ -81,12 +81,12 @@ impl<'a, 'f> Survey<'a, 'f> {
             let [foot, far] = [reach, distance].map(|length| at + length.copysign(end - at));
             let far = if end.is_finite() { end } else { far };
             if width == 0.0 || distance < width {
-                self.lay(&Map::IDENTITY, ordered(at, far), SMALL)?;
+                self.lay(&Map::IDENTITY, ordered(at, far), GRID_16)?;
             } else if distance < SPREAD_FROM * width {
-                self.lay(&Map::IDENTITY, ordered(at, far), MEDIUM)?;
+                self.lay(&Map::IDENTITY, ordered(at, far), GRID_32)?;
             } else if distance > 1.2 * reach && self.has_faded(at, foot) {
-                self.lay(&Map::IDENTITY, ordered(at, foot), MEDIUM)?;
-                self.lay(&Map::IDENTITY, ordered(foot, far), SMALL)?;
+                self.lay(&Map::IDENTITY, ordered(at, foot), GRID_32)?;
+                self.lay(&Map::IDENTITY, ordered(foot, far), GRID_16)?;
             } else {
                 self.spread(at, far, width)?;
             }
@@ -145,8 +145,8 @@ impl<'a, 'f> Survey<'a, 'f> {
     /// Lays one panel from `from` to `to`. If that is infinite, half its samples lie within `scale`.
     fn stretch(&mut self, from: f64, to: f64, scale: f64) -> Result<(), Error> {
         if to.is_finite() {
-            return self.lay(&Map::IDENTITY, ordered(from, to), MEDIUM);
+            return self.lay(&Map::IDENTITY, ordered(from, to), GRID_32);
         }
-        self.lay(&Map::beyond(from, scale.copysign(to), 1), Interval::UNIT, MEDIUM)
+        self.lay(&Map::beyond(from, scale.copysign(to), 1), Interval::UNIT, GRID_32)
     }
 }

@@ -50,7 +50,7 @@ impl Panel {
         let x = self.edges[0].x.abs();
         let width = match self.map.curve {
             Curve::Line => self.span.length(),
-            Curve::Sinh { .. } => self.map.scale.abs(),
+            Curve::Spread { .. } => self.map.scale.abs(),
             Curve::Power(_) | Curve::Tail(_) => return 0.0,
         };
         if x < 100.0 * width {

@@ -1,7 +1,7 @@
 //! Searching for further peaks where the integrand has shown several.
 
 use super::{Panel, Survey};
-use crate::numeric::quadrature::grid::{Grid, LARGE};
+use crate::numeric::quadrature::grid::{GRID_64, Grid};
 use crate::numeric::quadrature::locate::Feature;
 use crate::numeric::quadrature::map::{Curve, Map};
 use crate::numeric::quadrature::remedy::{Remedy, shape};
@@ -72,7 +72,7 @@ impl Survey<'_, '_> {
             self.lay(&panel.map, Interval::new(span.lower, cut), panel.grid)?;
             rest = panel.between(cut, span.upper);
         }
-        let pieces = ((samples_for(rest) / LARGE.size() as f64) as u8).saturating_add(1);
+        let pieces = ((samples_for(rest) / GRID_64.size() as f64) as u8).saturating_add(1);
         let grid = Grid::at_least(samples_for(rest) / f64::from(pieces));
         self.divide(&Map::IDENTITY, rest, pieces, grid).map(|()| true)
     }
