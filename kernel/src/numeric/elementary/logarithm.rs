@@ -8,7 +8,7 @@ use super::{LN_2_HIGH, LN_2_LOW, ROUNDER, times_two_to};
 #[cfg_attr(feature = "simd", inline(always))]
 #[cfg_attr(not(feature = "simd"), inline(never))]
 pub(crate) fn ln(x: f64) -> f64 {
-    Split::new(x, 0).ln()
+    Split::new(x, 0).ln(false)
 }
 
 /// `ln(1 + x)`.
@@ -21,7 +21,15 @@ pub(crate) fn ln_1p(x: f64) -> f64 {
 /// a small change. The quotient may be beyond the range of an `f64`.
 #[cfg_attr(feature = "simd", inline(always))]
 pub(crate) fn ln_growth(change: f64, after: f64, before: f64) -> f64 {
-    if change.abs() < 0.5 { Split::one_plus(change) } else { Split::quotient(after, before) }.ln()
+    ln_growth_less_change_if(false, change, after, before)
+}
+
+/// The same, or [`ln_1p_minus`] of a change within ±0.29. Vector lanes share one series for both.
+#[cfg_attr(feature = "simd", inline(always))]
+pub(crate) fn ln_growth_less_change_if(is_less: bool, change: f64, after: f64, before: f64) -> f64 {
+    let split =
+        if change.abs() < 0.5 { Split::one_plus(change) } else { Split::quotient(after, before) };
+    split.ln(is_less)
 }
 
 /// `ln(numerator / denominator)`, also where the quotient is beyond the range of an `f64`.
@@ -104,9 +112,10 @@ impl Split {
     }
 
     #[cfg_attr(feature = "simd", inline(always))]
-    fn ln(self) -> f64 {
+    fn ln(self, leaves_out_rest: bool) -> f64 {
         let Self { twos, rest } = self;
-        twos * LN_2_HIGH + (rest + (ln_1p_minus(rest) + twos * LN_2_LOW))
+        let curve = ln_1p_minus(rest);
+        if leaves_out_rest { curve } else { twos * LN_2_HIGH + (rest + (curve + twos * LN_2_LOW)) }
     }
 }
 

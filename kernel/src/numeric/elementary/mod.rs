@@ -13,7 +13,9 @@ mod series;
 use core::f64::consts::LN_2;
 
 pub(crate) use exponential::{exp, exp_and_m1};
-pub(crate) use logarithm::{ln, ln_1p, ln_1p_minus, ln_growth, ln_quotient};
+pub(crate) use logarithm::{
+    ln, ln_1p, ln_1p_minus, ln_growth, ln_growth_less_change_if, ln_quotient,
+};
 
 /// ln 2 in two parts. The first has 32 bits, so its product with an exponent is exact.
 const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() & !0x1f_ffff);

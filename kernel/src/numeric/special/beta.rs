@@ -3,7 +3,9 @@
 use super::gamma::{LN_SQRT_TAU, beta_remainder};
 use super::wide::Wide;
 use crate::error::{Error, require};
-use crate::numeric::elementary::{exp_and_m1, ln_1p_minus, ln_growth, ln_quotient, sqrt};
+use crate::numeric::elementary::{
+    exp_and_m1, ln_1p_minus, ln_growth, ln_growth_less_change_if, ln_quotient, sqrt,
+};
 use crate::numeric::quadrature::Peak;
 use crate::{Interval, Step};
 
@@ -160,12 +162,11 @@ impl BetaView {
         if step.offset == 0.0 {
             return 0.0;
         }
-        let (u, v) = (step.offset / (self.from - self.start), step.offset / (self.from - 1.0));
-        if u.abs() < NEAR && v.abs() < NEAR {
-            self.a * ln_1p_minus(u) + self.b * ln_1p_minus(v) + self.here.excess * (u - v)
-        } else {
-            self.ln_power(step, self.start, self.a) + self.ln_power(step, 1.0, self.b)
-        }
+        let is_near = step.offset.abs() < NEAR * (self.from - self.start)
+            && step.offset.abs() < NEAR * (1.0 - self.from);
+        let (ln_x_power, u) = self.ln_power(step, self.start, self.a, is_near);
+        let (ln_y_power, v) = self.ln_power(step, 1.0, self.b, is_near);
+        ln_x_power + ln_y_power + if is_near { self.here.excess * (u - v) } else { 0.0 }
     }
 
     /// The same after `t` in log odds, also where `to` would round to an end.
@@ -197,7 +198,7 @@ impl BetaView {
     /// How far `to` is in log odds.
     pub fn log_odds_to(&self, to: f64) -> f64 {
         let step = Step::between(self.from, to);
-        self.ln_power(step, self.start, 1.0) - self.ln_power(step, 1.0, 1.0)
+        self.ln_power(step, self.start, 1.0, false).0 - self.ln_power(step, 1.0, 1.0, false).0
     }
 
     /// The step that goes `t` in log odds.
@@ -213,14 +214,14 @@ impl BetaView {
         Step { from, to, offset }
     }
 
-    /// The logarithm of the factor by which a `power` of the distance from `end` changes.
+    /// The logarithm of the factor by which a `power` of the distance from `end` changes, less its
+    /// linear term if the step `is_near`; and the relative change of that distance.
     #[cfg_attr(feature = "simd", inline(always))]
-    fn ln_power(&self, step: Step, end: f64, power: f64) -> f64 {
-        // 0^0 is 1 here, so that zero failures are possible at a rate of zero.
-        if power == 0.0 {
-            return 0.0;
-        }
+    fn ln_power(&self, step: Step, end: f64, power: f64, is_near: bool) -> (f64, f64) {
         let distance = self.from - end;
-        power * ln_growth(step.offset / distance, step.past(end).abs(), distance.abs())
+        let (change, after) = (step.offset / distance, step.past(end).abs());
+        let ln_factor = ln_growth_less_change_if(is_near, change, after, distance.abs());
+        // 0^0 is 1 here, so that zero failures are possible at a rate of zero.
+        (if power == 0.0 { 0.0 } else { power * ln_factor }, change)
     }
 }
