@@ -43,8 +43,9 @@ impl LogTest {
         // The successes and trials of each group, in sorted order.
         let (mut counts, mut used) = ([[0u64; 2]; 2], Used::default());
         let (mut groups, mut is_reversed) = (Vec::new(), false);
-        while let Some(unit) = log.read()? {
-            used.add(&unit);
+        while log.advance()? {
+            let unit = log.unit();
+            used.add(unit);
             while self.request.each.is_some() && groups.len() <= unit.group {
                 groups.extend(log.group_name(groups.len()));
                 match &groups[..] {
@@ -56,7 +57,7 @@ impl LogTest {
                     [first, second, third] => {
                         let [first, second, third] = [first, second, third].map(|g| Excerpt::of(g));
                         let cause = Cause::ThirdGroup { first, second, third };
-                        return Err(log.group_error(&unit, cause).into());
+                        return Err(log.group_error(unit, cause).into());
                     }
                     _ => {}
                 }
@@ -67,7 +68,7 @@ impl LogTest {
                 Entry::Invalid | Entry::Value(_) => continue,
             };
             let [successes, trials] = &mut counts[unit.group ^ usize::from(is_reversed)];
-            let too_many = || log.error(&unit, Cause::TooLarge("2^64 trials"));
+            let too_many = || log.error(unit, Cause::TooLarge("2^64 trials"));
             *trials = trials.checked_add(more_trials).ok_or_else(too_many)?;
             *successes += more_successes;
             if let Some(history) = &mut history {

@@ -40,8 +40,9 @@ pub fn run_file(
         dry.inspection.redirect(Sink::Memory(Vec::new()))?;
     }
     let mut read_all = || {
-        while let Some(unit) = log.read()? {
-            dry.add(&log, &unit, request.complete, watcher)?;
+        while log.advance()? {
+            let unit = log.unit();
+            dry.add(&log, unit, request.complete, watcher)?;
         }
         anyhow::Ok(())
     };
@@ -95,14 +96,15 @@ pub fn run_each(
     let pattern = Inspection::new(plan, request.particulars(false)?)?;
     let mut log = Log::open(input, &request.log, &request.selection)?;
     let mut runs: Vec<Option<DryRun>> = Vec::new();
-    while let Some(unit) = log.read()? {
-        ensure!(unit.group < MOST_GROUPS, log.error(&unit, Cause::TooLarge("100,000 runs")));
+    while log.advance()? {
+        let unit = log.unit();
+        ensure!(unit.group < MOST_GROUPS, log.error(unit, Cause::TooLarge("100,000 runs")));
         runs.resize_with(runs.len().max(unit.group + 1), || None);
         let run = match &mut runs[unit.group] {
             Some(run) => run,
             none => none.insert(DryRun::new(&pattern)?),
         };
-        run.add(&log, &unit, request.complete, watcher)?;
+        run.add(&log, unit, request.complete, watcher)?;
     }
     let finish = |(group, mut run): (usize, DryRun)| {
         run.inspection.particulars.lot = log.group_name(group).context("`each` is missing")?;

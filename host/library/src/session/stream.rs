@@ -86,7 +86,8 @@ fn count<W: Watcher>(
 ) -> Result<()> {
     let is_watched = shared.borrow().watcher.wants_each_unit();
     let mut is_over = shared.borrow().session.as_ref().is_none_or(Session::is_over);
-    while !is_over && let Some(unit) = log.read()? {
+    while !is_over && log.advance()? {
+        let unit = log.unit();
         let Shared { session: Some(session), watcher, .. } = &mut *shared.borrow_mut() else {
             break;
         };
@@ -97,21 +98,21 @@ fn count<W: Watcher>(
                 unit: log.physical_unit(),
             };
             if let Some(cause) = earlier.iter().find_map(|earlier| misfit(earlier, &first)) {
-                bail!(log.error(&unit, Cause::Refused(cause)));
+                bail!(log.error(unit, Cause::Refused(cause)));
             }
             session.inspection.note(Event::First(first), Place::default())?;
         }
-        check_finished(log, &unit, &session.inspection, is_complete)?;
+        check_finished(log, unit, &session.inspection, is_complete)?;
         let observed = session.observe_watched(
             unit.entry,
-            || place_of(log, &unit),
+            || place_of(log, unit),
             is_watched.then_some(&mut *watcher),
         );
-        observed.map_err(|cause| log.error(&unit, Cause::Refused(format!("{cause:#}"))))?;
-        used.add(&unit);
+        observed.map_err(|cause| log.error(unit, Cause::Refused(format!("{cause:#}"))))?;
+        used.add(unit);
         is_over = session.is_over();
         if is_over && unit.entry == Entry::Invalid {
-            watcher.note(&one_too_many(log, &unit));
+            watcher.note(&one_too_many(log, unit));
         }
     }
     Ok(())

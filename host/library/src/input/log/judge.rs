@@ -111,24 +111,27 @@ impl RowJudge {
         }
     }
 
+    /// Sets `entry` to what the current row says.
     #[inline]
-    pub fn judge(&mut self, table: &Table, group: usize) -> Result<Entry> {
+    pub fn judge(&mut self, table: &Table, group: usize, entry: &mut Entry) -> Result<()> {
         match self {
             Self::Words { words, has_rivals } => {
                 let (row, column) = (table.row(), table.value_column(0));
-                let entry = match words.exactly(row.bytes(column)) {
-                    Some(outcome) => Entry::Single(outcome),
-                    None => judge_word(words, &table.wanted.missing, &row.text(column))
-                        .map_err(|cause| table.error_at(column, cause))?,
-                };
-                if *has_rivals && row.cell_count() > 1 && entry == super::PASS {
+                match words.exactly(row.bytes(column)) {
+                    Some(outcome) => *entry = Entry::Single(outcome),
+                    None => {
+                        *entry = judge_word(words, &table.wanted.missing, &row.text(column))
+                            .map_err(|cause| table.error_at(column, cause))?
+                    }
+                }
+                if *has_rivals && row.cell_count() > 1 && *entry == super::PASS {
                     refuse_rival(table, column)?;
                 }
-                Ok(entry)
             }
-            Self::Within(column, limits) => Ok(judge_value(column.read(table)?, *limits)),
-            Self::Counts(counts) => counts.judge(table, group),
+            Self::Within(column, limits) => *entry = judge_value(column.read(table)?, *limits),
+            Self::Counts(counts) => *entry = counts.judge(table, group)?,
         }
+        Ok(())
     }
 
     /// Whether the entry could change if the current row went on.

@@ -70,6 +70,7 @@ pub struct Log {
     joiner: Option<Joiner>,
     wanted_lot: Option<String>,
     has_units: bool,
+    unit: Unit,
 }
 
 impl Log {
@@ -100,14 +101,21 @@ impl Log {
             joiner: unit.map(|_| Joiner::new(is_live)),
             wanted_lot: request.lot.clone(),
             has_units: false,
+            unit: Unit { entry: Entry::Invalid, group: 0, line: 0, lines: 0, doubt: None },
             table,
         })
     }
 
-    /// The next unit. From a live input it comes with the line that settles its result.
+    /// Moves to the next unit, if there is one. From a live input it comes with the line that
+    /// settles its result.
     #[inline]
-    pub fn read(&mut self) -> Result<Option<Unit>> {
+    pub fn advance(&mut self) -> Result<bool> {
         if self.joiner.is_some() { self.read_joined() } else { self.read_row() }
+    }
+
+    /// The unit last read. It stays in place, since copying it took a third of the time for a line.
+    pub fn unit(&self) -> &Unit {
+        &self.unit
     }
 
     /// The serial number of the unit last read, if the log has them.
@@ -166,30 +174,34 @@ impl Log {
         }
     }
 
-    fn read_joined(&mut self) -> Result<Option<Unit>> {
+    fn read_joined(&mut self) -> Result<bool> {
         loop {
-            let Some(joiner) = &mut self.joiner else { return Ok(None) };
+            let Some(joiner) = &mut self.joiner else { return Ok(false) };
             match joiner.next() {
-                None if !joiner.has_ended => {}
-                unit => return Ok(unit),
+                Some(unit) => {
+                    self.unit = unit;
+                    return Ok(true);
+                }
+                None if joiner.has_ended => return Ok(false),
+                None => {}
             }
-            let row = self.read_row()?;
-            let Some(joiner) = &mut self.joiner else { return Ok(None) };
-            let Some(row) = row else {
+            let has_row = self.read_row()?;
+            let Some(joiner) = &mut self.joiner else { return Ok(false) };
+            if !has_row {
                 joiner.has_ended = true;
                 continue;
-            };
+            }
             let column = self.table.layout.labels[usize::from(self.groups.is_some())];
             let name = label(&self.table, column)?;
-            joiner.add(name, row).map_err(|cause| self.table.error_at(column, cause))?;
+            joiner.add(name, self.unit).map_err(|cause| self.table.error_at(column, cause))?;
         }
     }
 
     #[inline]
-    fn read_row(&mut self) -> Result<Option<Unit>> {
+    fn read_row(&mut self) -> Result<bool> {
         while self.table.advance()? {
             match self.judge_row() {
-                Ok(None) => {}
+                Ok(false) => {}
                 // The writer of a growing log is in the middle of this line.
                 Err(_) if self.table.row().is_cut_off && self.has_units => {
                     self.table.set_aside_unfinished()
@@ -197,25 +209,27 @@ impl Log {
                 outcome => return outcome,
             }
         }
-        self.check_whole().map(|()| None)
+        self.check_whole().map(|()| false)
     }
 
-    /// `None` for a row of another lot.
+    /// False for a row of another lot.
     #[inline]
-    fn judge_row(&mut self) -> Result<Option<Unit>> {
+    fn judge_row(&mut self) -> Result<bool> {
         let (table, row) = (&self.table, self.table.row());
         let group = match &mut self.groups {
             Some(groups) => groups.number(label(table, table.layout.labels[0])?).0,
             None => 0,
         };
         if !self.identity.admits(table, group)? {
-            return Ok(None);
+            return Ok(false);
         }
-        let entry = self.judge.judge(table, group)?;
+        self.judge.judge(table, group, &mut self.unit.entry)?;
         let is_doubtful = row.is_cut_off && self.judge.could_change(table);
         self.has_units = true;
-        let doubt = is_doubtful.then_some("its line has no line end");
-        Ok(Some(Unit { entry, group, line: row.line, lines: 1 + row.further_lines, doubt }))
+        let unit = &mut self.unit;
+        (unit.group, unit.line, unit.lines) = (group, row.line, 1 + row.further_lines);
+        unit.doubt = is_doubtful.then_some("its line has no line end");
+        Ok(true)
     }
 
     #[cold]
