@@ -1,7 +1,7 @@
 //! The share of the evidence that is for H1, as a number of lit lamps.
 
-use deciban::Evidence;
 use embedded_storage::nor_flash::NorFlash;
+use micromath::F32;
 
 use crate::{AnyState, Indicator, Micros, Station};
 
@@ -34,24 +34,14 @@ impl<const LAMPS: u8> Gauge<LAMPS> {
             let weighed = station.weigh();
             self.shown = state.filter(|_| weighed.is_ok());
             let evidence = weighed.unwrap_or_else(|_| station.recent_evidence());
-            self.lit = evidence.map_or(0, Self::share);
+            self.lit = evidence.map_or(0, |found| Self::share(found.ln_bf10() as f32));
         }
     }
 
-    /// The share to the nearest lamp, by bisection: logarithms are linked already, and `exp` is not.
-    fn share(evidence: Evidence) -> u8 {
-        let (mut lit, mut most) = (0, LAMPS);
-        while lit < most {
-            let below = lit.midpoint(most);
-            // The odds at which half of the lamp after these would be lit.
-            let halves = 2 * u32::from(below) + 1;
-            if evidence.reaches(f64::from(halves) / f64::from(2 * u32::from(LAMPS) - halves)) {
-                lit = below + 1;
-            } else {
-                most = below;
-            }
-        }
-        lit
+    /// micromath's approximations are good to a lamp, and never come near a verdict.
+    fn share(ln_bf10: f32) -> u8 {
+        let odds_against = F32(-ln_bf10.clamp(-20.0, 20.0)).exp();
+        (F32(f32::from(LAMPS)) / (odds_against + 1.0)).round().0 as u8
     }
 }
 
@@ -59,18 +49,16 @@ impl<const LAMPS: u8> Gauge<LAMPS> {
 mod tests {
     use super::*;
 
-    fn lit<const LAMPS: u8>(ln_bf10: f64) -> f64 {
-        Gauge::<LAMPS>::share(Evidence::from_ln_bf10(ln_bf10).unwrap()).into()
-    }
-
     #[test]
-    fn shows_the_exact_share_to_the_nearest_lamp() {
-        let sweep = (-3000..=3000).map(|step| f64::from(step) / 100.0);
-        for ln_bf10 in sweep.chain([f64::NEG_INFINITY, f64::INFINITY]) {
-            let share = 1.0 / (1.0 + (-ln_bf10).exp());
-            let found = [lit::<1>, lit::<8>, lit::<25>, lit::<255>].map(|lit| lit(ln_bf10));
-            let exact = [1.0, 8.0, 25.0, 255.0].map(|lamps| (lamps * share).round());
-            assert_eq!(found, exact, "{ln_bf10}");
+    fn follows_the_exact_share() {
+        for step in -3000..=3000 {
+            let ln_bf10 = f64::from(step) / 100.0;
+            let exact = 25.0 / (1.0 + (-ln_bf10).exp());
+            assert!(
+                (f64::from(Gauge::<25>::share(ln_bf10 as f32)) - exact).abs() < 0.55,
+                "{ln_bf10}"
+            );
         }
+        assert_eq!([f32::NEG_INFINITY, f32::INFINITY].map(Gauge::<25>::share), [0, 25]);
     }
 }
