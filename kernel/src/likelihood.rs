@@ -1,12 +1,13 @@
 //! What data say about a parameter.
 
 use crate::numeric::density::Density;
+use crate::numeric::lanes::{STAGE, Stage, each};
 use crate::numeric::mass::Mass;
 use crate::numeric::quadrature::Peak;
 use crate::numeric::step::Steps;
 use crate::{Error, Family, Interval, Step};
 
-/// The probability of some data as a function of one parameter, with a single peak.
+/// The probability of some data as a smooth function of one parameter, with a single peak.
 ///
 /// Implement it to use a model of your own with every hypothesis:
 ///
@@ -59,10 +60,16 @@ pub trait Likelihood {
         false
     }
 
+    /// Whether it has no kink, cliff or nearby pole, so that fewer nodes can be trusted.
+    #[doc(hidden)]
+    fn is_analytic(&self) -> bool {
+        false
+    }
+
     /// Adds [`ln_at`](Self::ln_at) of each step to its sum.
     #[doc(hidden)]
-    fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        sums.iter_mut().zip(steps.each()).for_each(|(sum, step)| *sum += self.ln_at(step));
+    fn add_ln_values(&self, steps: &Steps, sums: &mut Stage) {
+        *sums = each!(STAGE, |i| sums[i] + self.ln_at(steps.at(i)));
     }
 
     /// `ln BF10` of a density within `kept` against the point `null`, where one formula gives it.
@@ -73,7 +80,7 @@ pub trait Likelihood {
 
     /// The integral of likelihood times density over `piece`, where it needs no quadrature.
     #[doc(hidden)]
-    fn closed_form(&self, _density: &Density, _piece: Interval) -> Option<Result<Mass, Error>> {
+    fn closed_form(&self, _density: &Density, _piece: &Interval) -> Option<Result<Mass, Error>> {
         None
     }
 }
@@ -123,10 +130,10 @@ impl Likelihood for Flat {
         0.0
     }
 
-    fn closed_form(&self, density: &Density, piece: Interval) -> Option<Result<Mass, Error>> {
+    fn closed_form(&self, density: &Density, piece: &Interval) -> Option<Result<Mass, Error>> {
         match density {
             Density::Beta(kernel) => Some(kernel.mass(piece)),
-            _ => density.mass(piece).map(Ok),
+            _ => density.mass(*piece).map(Ok),
         }
     }
 }

@@ -52,7 +52,7 @@ impl<'a> Posterior<'a> {
     fn from_prior(likelihood: &'a dyn Likelihood, prior: Prior) -> Result<Self, Error> {
         let total = match &prior {
             Prior::Point(value) => Mass { anchor: *value, ln_scale: 0.0 },
-            Prior::Spread(density, support) => Product { likelihood, density }.mass(*support)?,
+            Prior::Spread(density, support) => Product { likelihood, density }.mass(support)?,
         };
         Ok(Self { likelihood, prior, total })
     }
@@ -67,7 +67,7 @@ impl<'a> Posterior<'a> {
                 let Some(part) = support.clip(interval) else { return Ok(f64::NEG_INFINITY) };
                 let product = Product { likelihood: self.likelihood, density };
                 let ln_share =
-                    product.mass(part)?.ln_over(self.total, |step| product.ln_ratio(step));
+                    product.mass(&part)?.ln_over(self.total, |step| product.ln_ratio(step));
                 Ok(not_nan(ln_share)?.min(0.0))
             }
         }

@@ -1,5 +1,6 @@
 //! Averaging a likelihood over a hypothesis, which Bayes factors and posteriors both rest on.
 
+mod peaks;
 mod prior;
 mod product;
 

@@ -64,6 +64,11 @@ impl Prior {
         Ok(prior)
     }
 
+    /// Flat for a point.
+    pub fn density(&self) -> Density {
+        if let Self::Spread(density, _) = self { *density } else { Density::Flat }
+    }
+
     pub fn extent(&self) -> Interval {
         match *self {
             Self::Point(value) => Interval::new(value, value),

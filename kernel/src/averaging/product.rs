@@ -1,27 +1,18 @@
 //! Integrating a likelihood times a prior density.
 
+use super::peaks::Peaks;
 use super::prior::Support;
 use crate::likelihood::{Likelihood, ln_ratio};
 use crate::numeric::density::Density;
-use crate::numeric::elementary::{exp, hypot, ln, sqrt};
-use crate::numeric::lanes::{self, STAGE};
+use crate::numeric::elementary::{ln, sqrt};
+use crate::numeric::lanes::{STAGE, Stage, each, vectorised};
 use crate::numeric::mass::Mass;
-use crate::numeric::quadrature::{Peak, TOLERANCE, integrate_panels};
+use crate::numeric::quadrature::{Peak, Sweep};
 use crate::numeric::step::Steps;
 use crate::{Error, Interval, Step};
 
-/// Enough to cross the range of an `f64` by doubling, and to shrink back.
-const MAX_CLIMBING_STEPS: usize = 5000;
-
-/// Two peaks closer than this many widths of the wider one are integrated as one.
-const MERGE_WIDTHS: f64 = 3.0;
-
-/// A prior within this many widths of the data, and at least this share as wide, agrees with them.
-const AGREEING_WIDTHS: f64 = 5.0;
-const NARROWEST_PRIOR: f64 = 0.1;
-
-/// At this many widths, a bell curve is down to 1e-14.
-const FADING_WIDTHS: f64 = 8.0;
+/// The poles of a Student prior matter to the panels within this many widths of the data.
+const NEAR_POLES: f64 = 4.0;
 
 /// A likelihood times a prior density: the posterior, up to a constant factor.
 ///
@@ -37,104 +28,34 @@ impl Product<'_> {
         ln_ratio(self.likelihood, step) + self.density.ln_ratio(step)
     }
 
-    pub fn mass(&self, support: Support) -> Result<Mass, Error> {
-        let first = self.mass_of_piece(support.first)?;
-        let Some(second) = support.second else { return Ok(first) };
-        Ok(first.plus(self.mass_of_piece(second)?, |step| self.ln_ratio(step)))
+    pub fn mass(&self, support: &Support) -> Result<Mass, Error> {
+        let mut total = Mass::ZERO;
+        self.add_mass(support, &mut total).ok_or(Error::NoConvergence)?;
+        Ok(total)
     }
 
-    /// Where data and prior disagree, there may be a peak near each, or a single one between.
-    fn mass_of_piece(&self, piece: Interval) -> Result<Mass, Error> {
-        if let Some(closed_form) = self.likelihood.closed_form(self.density, piece) {
-            return closed_form;
-        }
-        if let Some((peak, bulk)) = self.evident_peak(piece) {
-            return self.mass_around(peak, Some(bulk), piece);
-        }
-        let (first, second) = self.climbed_peaks(piece)?;
-        let Some((border, second)) = second else { return self.mass_around(first, None, piece) };
-        let below = self.mass_around(first, None, Interval { upper: border, ..piece })?;
-        let above = self.mass_around(second, None, Interval { lower: border, ..piece })?;
-        Ok(below.plus(above, |step| self.ln_ratio(step)))
+    /// Adds the integral over `support` to `total`; `None` if it does not converge.
+    #[inline(always)]
+    pub fn add_mass(&self, support: &Support, total: &mut Mass) -> Option<()> {
+        self.add_piece(&support.first, total)?;
+        support.second.as_ref().map_or(Some(()), |second| self.add_piece(second, total))
     }
 
-    /// The product's peak where no search is needed, as data and prior agree and are alike in width.
-    /// With it come the distances from there within which the area lies.
+    /// This and its callers are on the stack during every integral. So they pass references, and
+    /// leave the arithmetic to functions that are kept out of line.
     #[inline(never)]
-    fn evident_peak(&self, piece: Interval) -> Option<(Peak, Interval)> {
-        if !self.likelihood.is_log_concave() || matches!(self.density, Density::Beta(_)) {
-            return None;
+    pub fn add_piece(&self, piece: &Interval, total: &mut Mass) -> Option<()> {
+        if let Some(mass) = &self.likelihood.closed_form(self.density, piece) {
+            return mass.as_ref().ok().map(|mass| self.add(mass, total));
         }
-        let (data, prior) = (self.likelihood.peak()?, self.density.peak(Interval::REAL)?);
-        let spread = hypot(data.width, prior.width);
-        let (distance, share) = ((data.at - prior.at).abs() / spread, prior.width / spread);
-        // Far out, a heavy tail pulls less than a normal one would.
-        let softening = match *self.density {
-            Density::Student { df, .. } => 1.0 + distance * distance / (df + 1.0),
-            _ => 1.0,
-        };
-        let (pull, give) = (1.0 - share * share, share * share * softening);
-        let weight = give / (give + pull);
-        let (at, width) = (prior.at + (data.at - prior.at) * weight, data.width * sqrt(weight));
-        let inside = piece.nearest(at);
-        let is_near = distance < AGREEING_WIDTHS && (inside - at).abs() < AGREEING_WIDTHS * width;
-        // Under a heavy-tailed prior, only the likelihood makes the product fade.
-        let (top, fading) = match self.density {
-            Density::Student { .. } => (0.5 * (data.at + at) - inside, FADING_WIDTHS * data.width),
-            _ => (at - inside, (FADING_WIDTHS + 0.8) * width),
-        };
-        let bulk = Interval::new(top - fading, top + fading);
-        (is_near && share > NARROWEST_PRIOR).then_some((Peak { at: inside, width }, bulk))
+        let peaks = self.peaks(piece);
+        let peaks = peaks.as_ref()?;
+        (0..peaks.count()).try_for_each(|index| self.add_mass_around(peaks, index, piece, total))
     }
 
-    /// The lower peak and, if there is another, the border between them and that one.
     #[inline(never)]
-    fn climbed_peaks(&self, piece: Interval) -> Result<(Peak, Option<(f64, Peak)>), Error> {
-        let starts = match (*self.density, self.likelihood.peak()) {
-            (Density::Normal { mean, sd }, Some(data)) if self.likelihood.is_log_concave() => {
-                // Start where the peak would be if the likelihood were a normal curve too.
-                let share = sd / hypot(sd, data.width);
-                let at = piece.nearest(mean * (1.0 - share * share) + data.at * share * share);
-                [Some(Peak { at, width: data.width * share }), None]
-            }
-            _ => [self.likelihood_peak(piece), self.density.peak(piece)],
-        };
-        let mut peaks = [None; 2];
-        for (peak, start) in peaks.iter_mut().zip(starts) {
-            *peak = start.map(|start| self.climb(start, piece)).transpose()?.flatten();
-        }
-        let (lower, upper) = match peaks {
-            [Some(a), Some(b)] => {
-                if a.at < b.at {
-                    (a, b)
-                } else {
-                    (b, a)
-                }
-            }
-            [Some(only), None] | [None, Some(only)] => return Ok((only, None)),
-            [None, None] => return Err(Error::NoConvergence),
-        };
-        Ok(match self.valley(lower, upper) {
-            Some(border) => (lower, Some((border, upper))),
-            None => (if lower.width < upper.width { lower } else { upper }, None),
-        })
-    }
-
-    /// A value between two peaks that is lower than both; `None` if they are best taken as one.
-    fn valley(&self, lower: Peak, upper: Peak) -> Option<f64> {
-        let distance = self.distance(lower.at, upper.at);
-        if distance < MERGE_WIDTHS * lower.width.max(upper.width) {
-            return None;
-        }
-        let rises = |from: Peak, t: f64| self.ln_value(from.at, t) > self.ln_value(from.at, 0.0);
-        let (lesser, mut t) = match rises(lower, 0.5 * distance) {
-            true => (lower, 0.5 * distance),
-            false => (upper, -0.5 * distance),
-        };
-        while t.abs() > lesser.width && rises(lesser, t) {
-            t *= 0.5;
-        }
-        Some(self.step(lesser.at, t).to).filter(|&border| lower.at < border && border < upper.at)
+    fn add(&self, mass: &Mass, total: &mut Mass) {
+        *total = total.plus(*mass, |step| self.ln_ratio(step));
     }
 
     /// Where the likelihood and the prior have steep, opposite slopes, their rounding errors limit
@@ -145,64 +66,46 @@ impl Product<'_> {
         change(-peak.width).min(change(peak.width))
     }
 
-    fn mass_around(
+    #[inline(never)]
+    fn add_mass_around(
         &self,
-        peak: Peak,
-        bulk: Option<Interval>,
-        piece: Interval,
-    ) -> Result<Mass, Error> {
-        let (anchor, reach) = (peak.at, self.reach(peak.at, piece));
-        let slope = if bulk.is_some() { 0.0 } else { self.prior_slope(peak, reach) };
-        let ln_area = integrate_panels(
-            &mut |nodes| self.ln_values(anchor, nodes),
-            reach,
-            Peak { at: 0.0, ..peak },
-            bulk,
-            TOLERANCE.max(30.0 * (f64::EPSILON * slope + self.likelihood.rounding())),
-        )?;
-        Ok(Mass { anchor, ln_scale: ln_area - self.ln_value(anchor, 0.0) })
+        peaks: &Peaks,
+        index: usize,
+        piece: &Interval,
+        total: &mut Mass,
+    ) -> Option<()> {
+        let (anchor, sweep) = &mut self.sweep(peaks, index, piece);
+        let ln_scale = sweep.ln_area(&|nodes| self.ln_values(anchor, nodes))?;
+        self.add(&Mass { anchor: *anchor, ln_scale }, total);
+        Some(())
     }
 
-    /// Walks uphill to a peak and fits its width; `None` if all is zero around the start.
-    fn climb(
-        &self,
-        Peak { mut at, mut width }: Peak,
-        piece: Interval,
-    ) -> Result<Option<Peak>, Error> {
-        for _ in 0..MAX_CLIMBING_STEPS {
-            let reach = self.reach(at, piece);
-            let [left, right] = [-width, width].map(|t| reach.nearest(t));
-            let mut values = [left, 0.0, right];
-            self.ln_values(at, &mut values);
-            let here = values[1];
-            let rise = |t: f64, value: f64| if t == 0.0 { 0.0 } else { value - here };
-            let (left_rise, right_rise) = (rise(left, values[0]), rise(right, values[2]));
-            let uphill = if left_rise > right_rise { left } else { right };
-            let next = self.anchors(piece).nearest(self.step(at, uphill).to);
-            let fall = -left_rise.min(right_rise);
-            if left_rise.max(right_rise) > 1.0 && next != at {
-                (at, width) = (next, 2.0 * width);
-            } else if fall > 2.5 {
-                width = right.max(-left).min(width) * (0.8 / sqrt(fall)).max(0.2);
-            } else {
-                // On a normal curve, the drops to both sides add up to (width / sd)².
-                let bend = -(left_rise + right_rise);
-                let fitted = if right - left == 2.0 * width && bend > 0.25 {
-                    width / sqrt(bend)
-                } else {
-                    width
-                };
-                return Ok((here != f64::NEG_INFINITY).then_some(Peak { at, width: fitted }));
+    /// Where one of the peaks is, and the integral over the distances from there, ready to run.
+    #[inline(never)]
+    fn sweep(&self, peaks: &Peaks, index: usize, piece: &Interval) -> (f64, Sweep) {
+        let (peak, bulk, piece) = match (*peaks, index) {
+            (Peaks::Evident { peak, bulk }, _) => (peak, Some(bulk), *piece),
+            (Peaks::One(peak), _) => (peak, None, *piece),
+            (Peaks::Two { lower, border, .. }, 0) => {
+                (lower, None, Interval { upper: border, ..*piece })
             }
+            (Peaks::Two { border, upper, .. }, _) => {
+                (upper, None, Interval { lower: border, ..*piece })
+            }
+        };
+        let reach = self.reach(peak.at, piece);
+        let slope = if bulk.is_some() { 0.0 } else { self.prior_slope(peak, reach) };
+        let noise = 30.0 * (f64::EPSILON * slope + self.likelihood.rounding());
+        let mut sweep = Sweep::new(reach, peak.width);
+        (sweep.bulk, sweep.tolerance) = (bulk, sweep.tolerance.max(noise));
+        sweep.ln_height = self.ln_value(peak.at, 0.0);
+        sweep.is_analytic = bulk.is_some() && self.likelihood.is_analytic();
+        if let (Some(_), &Density::Student { location, scale, df }) = (bulk, self.density)
+            && self.likelihood.peak().is_some_and(|data| scale * sqrt(df) < NEAR_POLES * data.width)
+        {
+            sweep.avoid_poles(location - peak.at, scale * sqrt(df));
         }
-        Err(Error::NoConvergence)
-    }
-
-    fn likelihood_peak(&self, piece: Interval) -> Option<Peak> {
-        let peak = self.likelihood.peak()?;
-        let at = self.anchors(piece).nearest(peak.at);
-        let Density::Beta(_) = self.density else { return Some(Peak { at, ..peak }) };
-        Some(Peak { at, width: (peak.width * exp(self.ln_stretch(at))).min(1.0) })
+        (peak.at, sweep)
     }
 
     /// The logarithm of the derivative of the log odds at `value`; zero unless the prior is a beta.
@@ -213,47 +116,34 @@ impl Product<'_> {
     }
 
     /// The logarithm of the product `t` away from `anchor`, up to a constant for each anchor.
-    fn ln_value(&self, anchor: f64, t: f64) -> f64 {
-        let mut value = [t];
-        self.ln_values(anchor, &mut value);
-        value[0]
+    pub(super) fn ln_value(&self, anchor: f64, t: f64) -> f64 {
+        let (mut value, mut steps) = ([t], Steps::nowhere(anchor));
+        self.weigh_by_prior(&mut value, &mut steps);
+        value[0] + self.likelihood.ln_at(steps.at(0))
     }
 
     /// Replaces distances by their [`Self::ln_value`].
-    fn ln_values(&self, from: f64, values: &mut [f64]) {
-        values.chunks_mut(STAGE).for_each(|stage| self.ln_staged_values(from, stage));
+    fn ln_values(&self, anchor: &f64, values: &mut Stage) {
+        vectorised::<STAGE>(
+            #[inline(always)]
+            || {
+                let mut steps = Steps::nowhere(*anchor);
+                self.weigh_by_prior(values, &mut steps);
+                self.likelihood.add_ln_values(&steps, values);
+            },
+        );
     }
 
-    fn ln_staged_values(&self, from: f64, values: &mut [f64]) {
-        let (mut to, mut offsets) = ([0.0; STAGE], [0.0; STAGE]);
-        let (Some(to), Some(offsets)) =
-            (to.get_mut(..values.len()), offsets.get_mut(..values.len()))
-        else {
-            return;
-        };
-        offsets.iter_mut().zip(&*values).for_each(|(offset, t)| *offset = *t);
+    /// Takes `steps` over the distances in `values`, and replaces those by the prior's logarithms.
+    #[inline(always)]
+    fn weigh_by_prior<const N: usize>(&self, values: &mut [f64; N], steps: &mut Steps<N>) {
         if let Density::Beta(kernel) = self.density {
-            let view = kernel.seen_from(from);
-            lanes::update(
-                to,
-                offsets,
-                #[inline(always)]
-                |_, t| {
-                    let step = view.step_by_log_odds(t);
-                    (step.to, step.offset)
-                },
-            );
-            lanes::map(
-                values,
-                #[inline(always)]
-                |t| view.ln_ratio_by_log_odds(t),
-            );
+            kernel.step_in_log_odds(values, steps);
         } else {
-            to.iter_mut().zip(&*offsets).for_each(|(to, offset)| *to = from + offset);
-            values.fill(0.0);
-            self.density.add_ln_ratios(Steps { from, to, offsets }, values);
+            (steps.to, steps.offsets) = (each!(N, |i| steps.from + values[i]), *values);
+            *values = [0.0; N];
+            self.density.add_ln_ratios(steps, values);
         }
-        self.likelihood.add_ln_values(Steps { from, to, offsets }, values);
     }
 
     /// The values in `piece` from which distances can be measured.
@@ -270,14 +160,14 @@ impl Product<'_> {
         }
     }
 
-    fn distance(&self, from: f64, to: f64) -> f64 {
+    pub(super) fn distance(&self, from: f64, to: f64) -> f64 {
         match self.density {
             Density::Beta(kernel) => kernel.seen_from(from).log_odds_to(to),
             _ => to - from,
         }
     }
 
-    fn reach(&self, from: f64, piece: Interval) -> Interval {
+    pub(super) fn reach(&self, from: f64, piece: Interval) -> Interval {
         Interval::new(self.distance(from, piece.lower), self.distance(from, piece.upper))
     }
 }

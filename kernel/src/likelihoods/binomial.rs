@@ -5,10 +5,11 @@ use crate::error::{Error, require, require_proper_fraction};
 use crate::likelihood::{Classical, Likelihood, Tail};
 use crate::numeric::density::Density;
 use crate::numeric::elementary::{ln, ln_1p, sqrt};
+use crate::numeric::lanes::Stage;
 use crate::numeric::mass::Mass;
 use crate::numeric::quadrature::Peak;
 use crate::numeric::root::solve;
-use crate::numeric::special::{BetaKernel, Tails, require_shape};
+use crate::numeric::special::{BetaKernel, BetaView, Tails, require_shape};
 use crate::numeric::step::Steps;
 use crate::{Evidence, Family, Interval, Step};
 
@@ -112,6 +113,21 @@ impl Binomial {
         BetaKernel::from_counts(self.successes, self.misses())
     }
 
+    #[inline(never)]
+    fn seen_from(&self, rate: f64) -> BetaView {
+        self.kernel().seen_from(rate)
+    }
+
+    /// The likelihood times a beta or a uniform, which is beta(1, 1).
+    #[inline(never)]
+    fn posterior(&self, prior: &Density) -> Option<BetaKernel> {
+        match prior {
+            Density::Beta(prior) => Some(self.kernel().times(prior)),
+            Density::Flat => Some(self.kernel().times(&BetaKernel::from_shapes(1.0, 1.0))),
+            _ => None,
+        }
+    }
+
     fn ln_at_least(&self, rate: f64) -> Result<f64, Error> {
         let Some(fewer) = self.successes.checked_sub(1) else { return Ok(0.0) };
         Ok(self.with(fewer).tails(rate)?.ln_upper)
@@ -135,8 +151,8 @@ impl Likelihood for Binomial {
         self.kernel().ln_ratio(step)
     }
 
-    fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        Density::Beta(self.kernel()).add_ln_ratios(steps, sums);
+    fn add_ln_values(&self, steps: &Steps, sums: &mut Stage) {
+        self.seen_from(steps.from).add_ln_ratios(steps, sums);
     }
 
     #[inline]
@@ -149,19 +165,13 @@ impl Likelihood for Binomial {
         0.0
     }
 
-    fn closed_form(&self, density: &Density, piece: Interval) -> Option<Result<Mass, Error>> {
-        match density {
-            Density::Beta(prior) => Some(self.kernel().times(prior).mass(piece)),
-            Density::Flat => {
-                // A uniform is beta(1, 1), converted from the log odds back to the rate.
-                let posterior = self.kernel().times(&BetaKernel::from_shapes(1.0, 1.0));
-                Some(posterior.mass(piece).map(|Mass { anchor, ln_scale }| Mass {
-                    anchor,
-                    ln_scale: ln_scale + ln(anchor * (1.0 - anchor)),
-                }))
-            }
-            _ => None,
+    fn closed_form(&self, density: &Density, piece: &Interval) -> Option<Result<Mass, Error>> {
+        let mut mass = self.posterior(density).as_ref()?.mass(piece);
+        if let (Density::Flat, Ok(Mass { anchor, ln_scale })) = (density, &mut mass) {
+            // Back from the log odds to the rate.
+            *ln_scale += ln(*anchor * (1.0 - *anchor));
         }
+        Some(mass)
     }
 }
 

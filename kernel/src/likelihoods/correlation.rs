@@ -9,9 +9,10 @@ use super::{Estimate, MAX_SAMPLE};
 use crate::error::{Error, require};
 use crate::likelihood::{Classical, Likelihood, Tail};
 use crate::numeric::elementary::{exp, exp_and_m1, ln, ln_growth, sqrt};
+use crate::numeric::lanes::{Stage, each, vectorised};
 use crate::numeric::quadrature::Peak;
 use crate::numeric::special::{
-    BetaKernel, gauss_series, ln_beta_by_stirling, require_shape, sum_terms,
+    BetaKernel, BetaView, gauss_series, ln_beta_by_stirling, require_shape, sum_terms,
 };
 use crate::numeric::step::Steps;
 use crate::posterior::Posterior;
@@ -52,6 +53,33 @@ impl Correlation {
         self.n
     }
 
+    fn add_ln_densities<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        self.ends_seen_from(steps.from).add_ln_ratios(steps, sums);
+        self.add_ln_gap_factors(steps, sums);
+    }
+
+    /// The power of `1 - ρ²`.
+    #[inline(never)]
+    fn ends_seen_from(&self, rho: f64) -> BetaView {
+        BetaKernel::from_shapes(self.power, self.power).stretched().seen_from(rho)
+    }
+
+    /// The two factors that depend on `1 - ρ r`.
+    #[inline(never)]
+    fn add_ln_gap_factors<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        let before = self.gap(Step::by(steps.from, 0.0));
+        let (slope, power) = (-self.r / before, self.n as f64 - 1.5);
+        vectorised::<N>(
+            #[inline(always)]
+            || {
+                let gaps = each!(N, |i| self.gap(steps.at(i)));
+                let growths = each!(N, |i| ln_growth(slope * steps.offsets[i], gaps[i], before));
+                let factors = each!(N, |i| self.hypergeometric(gaps[i]));
+                *sums = each!(N, |i| sums[i] - power * growths[i] + ln(factors[i]));
+            },
+        );
+    }
+
     /// `1 - ρ r` at the end of `step`, also where both are close to 1.
     #[inline(always)]
     fn gap(&self, step: Step) -> f64 {
@@ -90,22 +118,11 @@ impl Likelihood for Correlation {
     }
 
     fn ln_at(&self, step: Step) -> f64 {
-        step.through(|steps, sum| self.add_ln_values(steps, sum))
+        step.through(|steps, sum| self.add_ln_densities(steps, sum))
     }
 
-    fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        let ends =
-            BetaKernel::from_shapes(self.power, self.power).stretched().seen_from(steps.from);
-        let before = self.gap(Step::by(steps.from, 0.0));
-        let (slope, power) = (-self.r / before, self.n as f64 - 1.5);
-        steps.add_to(
-            sums,
-            #[inline(always)]
-            |step| {
-                ends.ln_ratio(step) - power * ln_growth(slope * step.offset, self.gap(step), before)
-            },
-        );
-        steps.add_to(sums, |step| ln(self.hypergeometric(self.gap(step))));
+    fn add_ln_values(&self, steps: &Steps, sums: &mut Stage) {
+        self.add_ln_densities(steps, sums);
     }
 
     fn rounding(&self) -> f64 {

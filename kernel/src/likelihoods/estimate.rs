@@ -8,6 +8,7 @@ use crate::error::{Error, require_finite, require_positive};
 use crate::likelihood::{Classical, Likelihood, Tail};
 use crate::numeric::density::Density;
 use crate::numeric::elementary::{hypot, ln};
+use crate::numeric::lanes::Stage;
 use crate::numeric::mass::Mass;
 use crate::numeric::quadrature::Peak;
 use crate::numeric::special::{far_voigt, ln_normal_area};
@@ -58,8 +59,16 @@ impl Likelihood for Estimate {
         self.shape().ln_ratio(step)
     }
 
-    fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
+    fn add_ln_values(&self, steps: &Steps, sums: &mut Stage) {
         self.shape().add_ln_ratios(steps, sums);
+    }
+
+    fn is_log_concave(&self) -> bool {
+        self.df.is_none()
+    }
+
+    fn is_analytic(&self) -> bool {
+        self.df.is_none()
     }
 
     fn rounding(&self) -> f64 {
@@ -82,7 +91,7 @@ impl Likelihood for Estimate {
         }
     }
 
-    fn closed_form(&self, density: &Density, piece: Interval) -> Option<Result<Mass, Error>> {
+    fn closed_form(&self, density: &Density, &piece: &Interval) -> Option<Result<Mass, Error>> {
         match (*density, self.df) {
             (Density::Flat, ..) => self.shape().mass(piece).map(Ok),
             (Density::Normal { mean, sd }, None) => {

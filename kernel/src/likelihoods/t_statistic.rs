@@ -5,6 +5,7 @@ use super::centred_cauchy::{self, Part};
 use crate::error::{Error, require};
 use crate::likelihood::{Classical, Likelihood, Tail};
 use crate::numeric::elementary::{exp, sqrt};
+use crate::numeric::lanes::{Stage, each, vectorised};
 use crate::numeric::quadrature::Peak;
 use crate::numeric::special::{Cylinder, ln_beta_by_stirling};
 use crate::numeric::step::Steps;
@@ -83,6 +84,21 @@ impl TStatistic {
     fn confidence_density(&self) -> Self {
         Self { order: self.df.saturating_sub(1), ..*self }
     }
+
+    fn add_ln_densities<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        let df = self.df as f64;
+        let size_over_spread = self.size / (df + self.t * self.t);
+        let curvature = 0.5 * df * size_over_spread;
+        let cylinder = Cylinder { order: self.order, x_per_unit: self.t * sqrt(size_over_spread) };
+        vectorised::<N>(
+            #[inline(always)]
+            || {
+                let Steps { from, to, offsets } = steps;
+                *sums = each!(N, |i| sums[i] - curvature * offsets[i] * (from + to[i]));
+                cylinder.add_ln_values(steps, sums);
+            },
+        );
+    }
 }
 
 impl Likelihood for TStatistic {
@@ -96,24 +112,20 @@ impl Likelihood for TStatistic {
     }
 
     fn ln_at(&self, step: Step) -> f64 {
-        step.through(|steps, sum| self.add_ln_values(steps, sum))
+        step.through(|steps, sum| self.add_ln_densities(steps, sum))
     }
 
-    fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        let df = self.df as f64;
-        let size_over_spread = self.size / (df + self.t * self.t);
-        let curvature = 0.5 * df * size_over_spread;
-        steps.add_to(
-            sums,
-            #[inline(always)]
-            |step| -curvature * step.offset * (step.from + step.to),
-        );
-        Cylinder { order: self.order, x_per_unit: self.t * sqrt(size_over_spread) }
-            .add_ln_values(steps, sums);
+    fn add_ln_values(&self, steps: &Steps, sums: &mut Stage) {
+        self.add_ln_densities(steps, sums);
     }
 
     fn is_log_concave(&self) -> bool {
         true
+    }
+
+    /// With a far greater t, the likelihood has a cliff at zero.
+    fn is_analytic(&self) -> bool {
+        self.t.abs() < 1.5 * self.df as f64
     }
 
     fn shortcut(&self, null: f64, alternative: Family, kept: Interval) -> Option<f64> {

@@ -5,6 +5,7 @@ use super::exact_test::{self, CountDistribution};
 use crate::error::{Error, require, require_finite, require_proper_fraction};
 use crate::likelihood::{Classical, Likelihood, Tail};
 use crate::numeric::elementary::{ln, ln_quotient, sqrt};
+use crate::numeric::lanes::Stage;
 use crate::numeric::quadrature::Peak;
 use crate::numeric::root::solve;
 use crate::numeric::special::Fourfold;
@@ -44,6 +45,7 @@ impl TwoProportions {
         Ok(Self { cells: [successes, trials - successes, successes2, trials2 - successes2] })
     }
 
+    #[inline(never)]
     fn table(&self) -> Fourfold {
         Fourfold(self.cells.map(|cell| cell as f64))
     }
@@ -66,15 +68,20 @@ impl Likelihood for TwoProportions {
     }
 
     fn ln_at(&self, step: Step) -> f64 {
-        step.through(|steps, sum| self.add_ln_values(steps, sum))
+        step.through(|steps, sum| self.table().add_ln_probabilities(steps, sum))
     }
 
-    fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
+    fn add_ln_values(&self, steps: &Steps, sums: &mut Stage) {
         self.table().add_ln_probabilities(steps, sums);
     }
 
     fn is_log_concave(&self) -> bool {
         true
+    }
+
+    /// With an empty cell, the likelihood is a step whose poles are close by.
+    fn is_analytic(&self) -> bool {
+        !self.cells.contains(&0)
     }
 
     fn rounding(&self) -> f64 {

@@ -1,13 +1,14 @@
 //! The families of density, for priors and for the errors of estimates.
 
-use core::f64::consts::{LN_2, PI};
+use core::f64::consts::PI;
 
 use libm::atan2;
 
 use crate::numeric::elementary::{hypot, ln, ln_growth, sqrt};
+use crate::numeric::lanes::{each, vectorised};
 use crate::numeric::mass::Mass;
 use crate::numeric::quadrature::Peak;
-use crate::numeric::special::{BetaKernel, ln_beta_by_stirling, ln_normal_area};
+use crate::numeric::special::{BetaKernel, ln_beta_by_stirling, ln_normal_area, student_tail};
 use crate::numeric::step::Steps;
 use crate::{Interval, Step};
 
@@ -27,41 +28,13 @@ impl Density {
     }
 
     /// Adds [`Self::ln_ratio`] of each step to `sums`.
-    pub(crate) fn add_ln_ratios(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        match *self {
+    pub(crate) fn add_ln_ratios<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        match self {
             Self::Flat => {}
-            Self::Beta(kernel) => {
-                let view = kernel.seen_from(steps.from);
-                steps.add_to(
-                    sums,
-                    #[inline(always)]
-                    |step| view.ln_ratio(step),
-                );
-            }
-            Self::Normal { mean, sd } => steps.add_to(
-                sums,
-                #[inline(always)]
-                |step| -0.5 * (step.offset / sd) * (((step.from - mean) + step.past(mean)) / sd),
-            ),
-            Self::Student { location, scale, df } => {
-                // The density is a power of knee² + distance², scaled so that neither square overflows.
-                let (knee, before) = (scale * sqrt(df), steps.from - location);
-                let per_unit = 1.0 / knee.max(before.abs());
-                let (knee, before) = (knee * per_unit, before * per_unit);
-                let squares = knee * knee + before * before;
-                let (radius, per_squares) = (sqrt(squares), 1.0 / squares);
-                steps.add_to(
-                    sums,
-                    #[inline(always)]
-                    |step| {
-                        let after = step.past(location) * per_unit;
-                        let change = step.offset * per_unit * (before + after) * per_squares;
-                        let (is_near, radius_after) = (change.abs() < 0.5, hypot(knee, after));
-                        -(df + 1.0)
-                            * if is_near { 0.5 } else { 1.0 }
-                            * ln_growth(change, radius_after, radius)
-                    },
-                );
+            Self::Beta(kernel) => kernel.add_ln_ratios(steps, sums),
+            &Self::Normal { mean, sd } => add_normal_ln_ratios(mean, sd, steps, sums),
+            &Self::Student { location, scale, df } => {
+                add_student_ln_ratios([location, scale, df], steps, sums);
             }
         }
     }
@@ -77,18 +50,10 @@ impl Density {
         Some(Peak { at: piece.nearest(centre), width })
     }
 
-    /// The integral over `piece`, where that is elementary.
+    /// The integral over `piece`, where that needs no quadrature.
     pub(crate) fn mass(&self, piece: Interval) -> Option<Mass> {
         let Some(Peak { at: anchor, .. }) = self.peak(piece) else {
             return Some(Mass { anchor: piece.lower, ln_scale: ln(piece.length()) });
-        };
-        // The whole of a symmetric density, or the half on one side of its centre.
-        let ln_share = |centre: f64| match [piece.lower, piece.upper]
-            .map(|end| (end == centre, end.is_infinite()))
-        {
-            [(_, true), (_, true)] => Some(0.0),
-            [(true, _), (_, true)] | [(_, true), (true, _)] => Some(-LN_2),
-            _ => None,
         };
         let ln_scale = match *self {
             Self::Normal { mean, sd } => {
@@ -109,10 +74,54 @@ impl Density {
                 (angle.is_normal() && area.is_normal() && at.is_finite()).then(|| ln(area))?
             }
             Self::Student { location, scale, df } => {
-                ln_share(location)? + ln(scale) + 0.5 * ln(df) + ln_beta_by_stirling(0.5, 0.5 * df)
+                let ln_area = match (piece.lower.is_finite(), piece.upper.is_finite()) {
+                    (false, false) => 0.5 * ln(df) + ln_beta_by_stirling(0.5, 0.5 * df),
+                    (true, false) => ln(student_tail((piece.lower - location) / scale, df)?),
+                    (false, true) => ln(student_tail((location - piece.upper) / scale, df)?),
+                    (true, true) => return None,
+                };
+                ln(scale) + ln_area
             }
             Self::Flat | Self::Beta(_) => return None,
         };
         Some(Mass { anchor, ln_scale })
     }
+}
+
+#[inline(never)]
+fn add_normal_ln_ratios<const N: usize>(mean: f64, sd: f64, steps: &Steps<N>, sums: &mut [f64; N]) {
+    vectorised::<N>(
+        #[inline(always)]
+        || {
+            let both = each!(N, |i| (steps.from - mean) + steps.at(i).past(mean));
+            *sums = each!(N, |i| sums[i] - 0.5 * (steps.offsets[i] / sd) * (both[i] / sd));
+        },
+    );
+}
+
+/// The density is a power of `radius² = knee² + (value - location)²`.
+#[inline(never)]
+fn add_student_ln_ratios<const N: usize>(
+    [location, scale, df]: [f64; 3],
+    steps: &Steps<N>,
+    sums: &mut [f64; N],
+) {
+    // In these units neither square overflows at the start.
+    let (knee, before) = (scale * sqrt(df), steps.from - location);
+    let per_unit = 1.0 / knee.max(before.abs());
+    let (knee, before) = (knee * per_unit, before * per_unit);
+    let squares = knee * knee + before * before;
+    let (radius, per_squares) = (sqrt(squares), 1.0 / squares);
+    vectorised::<N>(
+        #[inline(always)]
+        || {
+            let after = each!(N, |i| steps.at(i).past(location) * per_unit);
+            let radii = each!(N, |i| hypot(knee, after[i]));
+            let changes =
+                each!(N, |i| steps.offsets[i] * per_unit * (before + after[i]) * per_squares);
+            // A small change is that of the square, whose logarithm is twice as large.
+            let powers = each!(N, |i| (df + 1.0) * if changes[i].abs() < 0.5 { 0.5 } else { 1.0 });
+            *sums = each!(N, |i| sums[i] - powers[i] * ln_growth(changes[i], radii[i], radius));
+        },
+    );
 }

@@ -15,6 +15,13 @@ pub struct Mass {
 }
 
 impl Mass {
+    /// The integral over nothing.
+    pub(crate) const ZERO: Self = Self { anchor: 0.0, ln_scale: f64::NEG_INFINITY };
+
+    pub(crate) fn is_zero(&self) -> bool {
+        self.ln_scale == f64::NEG_INFINITY
+    }
+
     /// `ln(self / other)`, where `ln_ratio` gives `ln(g(to) / g(from))`.
     pub(crate) fn ln_over(self, other: Self, ln_ratio: impl Fn(Step) -> f64) -> f64 {
         let shift = if self.anchor == other.anchor {
@@ -27,6 +34,9 @@ impl Mass {
 
     /// The sum of two integrals of one function, at the anchor of the larger.
     pub(crate) fn plus(self, other: Self, ln_ratio: impl Fn(Step) -> f64) -> Self {
+        if self.is_zero() {
+            return other;
+        }
         let excess = self.ln_over(other, ln_ratio);
         let larger = if excess >= 0.0 { self } else { other };
         Self { ln_scale: larger.ln_scale + ln_add_exp(0.0, -excess.abs()), ..larger }

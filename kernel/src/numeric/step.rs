@@ -1,6 +1,6 @@
 //! A move between two values of a parameter.
 
-use crate::numeric::lanes::{self, STAGE};
+use crate::numeric::lanes::STAGE;
 
 /// A move between two values of a parameter, with its length kept apart from its end.
 ///
@@ -39,42 +39,31 @@ impl Step {
     }
 
     /// Evaluates, for this one step, a formula that takes many steps at a time.
-    pub(crate) fn through(self, add_to: impl FnOnce(Steps<'_>, &mut [f64])) -> f64 {
+    #[inline(always)]
+    pub(crate) fn through(self, add_to: impl FnOnce(&Steps<1>, &mut [f64; 1])) -> f64 {
         let mut sum = [0.0];
-        add_to(Steps { from: self.from, to: &[self.to], offsets: &[self.offset] }, &mut sum);
+        add_to(&Steps { from: self.from, to: [self.to], offsets: [self.offset] }, &mut sum);
         sum[0]
     }
 }
 
-/// Up to `STAGE` steps from one value.
+/// Steps from one value, one in each lane.
 #[derive(Clone, Copy, Debug)]
-pub struct Steps<'a> {
+pub struct Steps<const N: usize = STAGE> {
     pub(crate) from: f64,
-    pub(crate) to: &'a [f64],
-    pub(crate) offsets: &'a [f64],
+    pub(crate) to: [f64; N],
+    pub(crate) offsets: [f64; N],
 }
 
-impl Steps<'_> {
-    pub(crate) fn each(self) -> impl Iterator<Item = Step> {
-        self.to.iter().zip(self.offsets).map(move |(&to, &offset)| Step {
-            from: self.from,
-            to,
-            offset,
-        })
+impl<const N: usize> Steps<N> {
+    /// Steps of no length.
+    #[inline(always)]
+    pub(crate) fn nowhere(from: f64) -> Self {
+        Self { from, to: [from; N], offsets: [0.0; N] }
     }
 
-    /// Adds `formula` of each step to its sum, in vector lanes if the formula allows.
     #[inline(always)]
-    pub(crate) fn add_to(self, sums: &mut [f64], formula: impl Fn(Step) -> f64) {
-        let (from, mut values) = (self.from, [0.0; STAGE]);
-        let Some(values) = values.get_mut(..sums.len()) else { return };
-        values.iter_mut().zip(self.to).for_each(|(copy, to)| *copy = *to);
-        lanes::combine(
-            values,
-            self.offsets,
-            #[inline(always)]
-            |to, offset| formula(Step { from, to, offset }),
-        );
-        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += *value);
+    pub(crate) fn at(&self, lane: usize) -> Step {
+        Step { from: self.from, to: self.to[lane], offset: self.offsets[lane] }
     }
 }

@@ -1,4 +1,4 @@
-//! The adaptive loop behind every integral: improve the worst panel until the total is good.
+//! The adaptive loop of the integrator: improve the worst panel until the total is good.
 
 use heapless::VecView;
 
@@ -63,12 +63,7 @@ impl<'a, P> Panels<'a, P> {
         }
     }
 
-    /// Removes the panel to improve next; `None` once the error is within `allowed` of the area.
-    pub fn take_worst(&mut self, allowed: impl Fn(f64) -> f64) -> Result<Option<P>, Error> {
-        Ok(self.worst(allowed)?.and_then(|index| self.take(index)).map(|(panel, _)| panel))
-    }
-
-    /// The index of that panel.
+    /// The index of the panel to improve next; `None` once the error is within `allowed` of the area.
     pub fn worst(&self, allowed: impl Fn(f64) -> f64) -> Result<Option<usize>, Error> {
         let total = self.total();
         let allowed = allowed(total.area);

@@ -37,7 +37,7 @@ mod survey;
 mod sweep;
 
 pub use rule::GaussLegendre;
-pub(crate) use sweep::integrate_panels;
+pub(crate) use sweep::Sweep;
 
 use core::iter::repeat;
 

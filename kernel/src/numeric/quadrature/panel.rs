@@ -1,6 +1,6 @@
 //! The area of one panel and its likely error, from one set of samples.
 
-use super::grid::{Grid, WATCHED};
+use super::grid::{Grid, Mirrored, WATCHED};
 use super::quick::larger;
 
 /// A guard that is off by less than this share of the mean height may be rounding noise.
@@ -41,7 +41,13 @@ impl Fit {
     /// What the integrand's `values` at the places of `grid` say about its integral over [-1, 1].
     #[inline(always)]
     pub fn new(grid: &Grid, values: &[f64]) -> Self {
-        let [[area, magnitude], misfit, coefficients @ ..] = sums(grid, values);
+        Self::from_sums(grid, &sums(grid, values))
+    }
+
+    /// The same, from values that have been added up as they came.
+    #[inline(always)]
+    pub fn from_sums(grid: &Grid, sums: &Sums) -> Self {
+        let [[area, magnitude], misfit, coefficients @ ..] = *sums;
         let [first, second, third, last] = coefficients.map(size);
         let is_long = grid.stride > 2;
         // The coefficients of a wave stay level and then plunge, so a large panel skips the first step.
@@ -124,21 +130,30 @@ fn size([even, odd]: [f64; 2]) -> f64 {
     even.abs() + odd.abs()
 }
 
+/// The values times each kind of factor in [`Mirrored`].
+pub(super) type Sums = [[f64; 2]; WATCHED + 2];
+
 /// Kept out of line, where the compiler does each pair in one vector.
 #[inline(never)]
-fn sums(grid: &Grid, values: &[f64]) -> [[f64; 2]; WATCHED + 2] {
-    let mut sums = [[0.0; 2]; WATCHED + 2];
+fn sums(grid: &Grid, values: &[f64]) -> Sums {
+    let mut sums = Sums::default();
+    let mirrored = values.iter().zip(values.iter().rev());
+    for (factors, (&left, &right)) in grid.factors.iter().zip(mirrored) {
+        add_mirrored(&mut sums, factors, [left, right]);
+    }
+    sums
+}
+
+/// Adds a value and its mirror image.
+#[inline(always)]
+pub(super) fn add_mirrored(sums: &mut Sums, factors: &Mirrored, [left, right]: [f64; 2]) {
     let add = |sum: &mut [f64; 2], factors: &[f64; 2], parts: [f64; 2]| {
         *sum = [sum[0] + factors[0] * parts[0], sum[1] + factors[1] * parts[1]];
     };
-    let mirrored = values.iter().zip(values.iter().rev());
-    for (factors, (left, right)) in grid.factors.iter().zip(mirrored) {
-        let (parts, [areas, misfit, rest @ ..]) = ([right + left, right - left], &mut sums);
-        add(areas, &factors.weight, [parts[0], right.abs() + left.abs()]);
-        add(misfit, &factors.misfit, parts);
-        rest.iter_mut().zip(&factors.coefficients).for_each(|(sum, f)| add(sum, f, parts));
-    }
-    sums
+    let (parts, [areas, misfit, rest @ ..]) = ([right + left, right - left], sums);
+    add(areas, &factors.weight, [parts[0], right.abs() + left.abs()]);
+    add(misfit, &factors.misfit, parts);
+    rest.iter_mut().zip(&factors.coefficients).for_each(|(sum, f)| add(sum, f, parts));
 }
 
 #[cfg(test)]

@@ -6,7 +6,9 @@ use crate::error::{Error, require};
 use crate::numeric::elementary::{
     exp_and_m1, ln_1p_minus, ln_growth, ln_growth_less_change_if, ln_quotient, sqrt,
 };
+use crate::numeric::lanes::{each, vectorised};
 use crate::numeric::quadrature::Peak;
+use crate::numeric::step::Steps;
 use crate::{Interval, Step};
 
 /// Below this relative change in `x` and `1 - x`, the linear terms of their logarithms cancel
@@ -137,6 +139,32 @@ impl BetaKernel {
         self.seen_from(step.from).ln_ratio(step)
     }
 
+    /// Adds the same for each step to its sum.
+    #[inline(never)]
+    pub(crate) fn add_ln_ratios<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        self.seen_from(steps.from).add_ln_ratios(steps, sums);
+    }
+
+    /// Takes `steps` over the log odds in `values`, and replaces those by the same ratios.
+    #[inline(never)]
+    pub(crate) fn step_in_log_odds<const N: usize>(
+        &self,
+        values: &mut [f64; N],
+        steps: &mut Steps<N>,
+    ) {
+        let view = self.seen_from(steps.from);
+        vectorised::<N>(
+            #[inline(always)]
+            || {
+                for (i, &t) in values.iter().enumerate() {
+                    Step { to: steps.to[i], offset: steps.offsets[i], .. } =
+                        view.step_by_log_odds(t);
+                }
+            },
+        );
+        view.replace_by_ln_ratios(values);
+    }
+
     /// What all steps from one value have in common.
     #[inline]
     pub(crate) fn seen_from(&self, from: f64) -> BetaView {
@@ -151,7 +179,7 @@ pub(crate) struct BetaView {
     a: f64,
     b: f64,
     start: f64,
-    from: f64,
+    pub(super) from: f64,
     here: Position,
 }
 
@@ -169,9 +197,25 @@ impl BetaView {
         ln_x_power + ln_y_power + if is_near { self.here.excess * (u - v) } else { 0.0 }
     }
 
-    /// The same after `t` in log odds, also where `to` would round to an end.
+    /// Adds the same for each step to its sum.
+    #[inline(always)]
+    pub fn add_ln_ratios<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        vectorised::<N>(
+            #[inline(always)]
+            || *sums = each!(N, |i| self.ln_ratio(steps.at(i)) + sums[i]),
+        );
+    }
+
+    /// Replaces distances in log odds by the same, also where `to` would round to an end.
+    pub fn replace_by_ln_ratios<const N: usize>(&self, values: &mut [f64; N]) {
+        vectorised::<N>(
+            #[inline(always)]
+            || *values = each!(N, |i| self.ln_ratio_by_log_odds(values[i])),
+        );
+    }
+
     #[cfg_attr(feature = "simd", inline(always))]
-    pub fn ln_ratio_by_log_odds(&self, t: f64) -> f64 {
+    fn ln_ratio_by_log_odds(&self, t: f64) -> f64 {
         // Mirrored so that the exponential cannot overflow: `share` shrinks, `rest` grows.
         let Position { x, y, excess } = self.here;
         let (share, rest, shrinking, growing) =
@@ -203,6 +247,7 @@ impl BetaView {
 
     /// The step that goes `t` in log odds.
     #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(not(feature = "simd"), inline(never))]
     pub fn step_by_log_odds(&self, t: f64) -> Step {
         let (end, other_end) = if t < 0.0 { (self.start, 1.0) } else { (1.0, self.start) };
         let (from, ahead, behind) = (self.from, end - self.from, self.from - other_end);

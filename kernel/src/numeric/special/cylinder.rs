@@ -3,9 +3,9 @@
 //! It is a parabolic cylinder function. High orders use the Liouville-Green expansion, which is
 //! uniform in `x`; low orders follow from those by the recurrence `H(ν + 1) = x H(ν) + ν H(ν - 1)`.
 
-use super::LN_SQRT_TAU;
-use crate::Step;
-use crate::numeric::elementary::{exp, ln, ln_growth, polynomial, sqrt};
+use super::normal::HALF_AREA;
+use crate::numeric::elementary::{exp, ln, ln_growth, sqrt};
+use crate::numeric::lanes::{each, polynomial};
 use crate::numeric::step::Steps;
 
 /// The expansion is used from this order on, where `TERMS` of it leave an error below 1e-14.
@@ -51,6 +51,32 @@ const EXPANSION: [f64; (3 * TERMS * (TERMS + 1) / 2 + TERMS.div_ceil(2)) / 2] = 
     table
 };
 
+/// A term of the expansion is left out, with all after it, once it is below this.
+const NEGLIGIBLE: f64 = 2e-15;
+
+/// For each term, the `m` from which it is negligible.
+const NEEDED_BELOW: [f64; TERMS] = {
+    let (mut limits, mut start, mut term) = ([0.0; _], 0, 1);
+    while term <= TERMS {
+        let mut p = 1.0;
+        while p > 0.0 {
+            let (mut value, mut index) = (0.0, start);
+            while index < start + length_of(term) {
+                (value, index) = (value * p * p + EXPANSION[index], index + 1);
+            }
+            let size = (value * if term % 2 == 1 { p } else { p * p }).abs();
+            // The least `m`, in steps of 5%, at which `size / m^term` is negligible.
+            let mut m = if limits[term - 1] > 1.0 { limits[term - 1] } else { 1.0 };
+            while size > NEGLIGIBLE * power(m, term as u32) {
+                m *= 1.05;
+            }
+            (limits[term - 1], p) = (m, p - 1.0 / 32.0);
+        }
+        (start, term) = (start + length_of(term), term + 1);
+    }
+    limits
+};
+
 /// `H(order, x)` as a function of a parameter to which `x` is proportional.
 pub(crate) struct Cylinder {
     pub order: u64,
@@ -59,152 +85,155 @@ pub(crate) struct Cylinder {
 
 impl Cylinder {
     /// Adds `ln H` at the end of each step, plus a constant that depends on their start alone.
-    pub fn add_ln_values(&self, steps: Steps<'_>, sums: &mut [f64]) {
-        let Self { order, x_per_unit } = *self;
-        let in_x = |Step { from, to, offset }| Step {
-            from: from * x_per_unit,
-            to: to * x_per_unit,
-            offset: offset * x_per_unit,
-        };
-        if order < HIGH_ORDER {
-            return steps.add_to(
-                sums,
-                #[inline(always)]
-                |step| ln_low_order(order, in_x(step)),
-            );
+    #[inline(always)]
+    pub fn add_ln_values<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        match self.order {
+            ..HIGH_ORDER => self.add_by_recurrence(steps, sums),
+            _ => self.add_by_expansion(steps, sums),
         }
-        let expansion = Expansion::new(order as f64 + 0.5);
-        let from = expansion.saddle(steps.from * x_per_unit);
-        steps.add_to(
-            sums,
-            #[inline(always)]
-            |step| expansion.ln_relative(&from, in_x(step)),
-        );
     }
-}
 
-/// The expansion for the order `m - 1/2`, with its terms added up into one polynomial.
-struct Expansion {
-    m: f64,
-    coefficients: [[f64; 2]; (3 * TERMS).div_ceil(2)],
-}
-
-/// The point `y` that solves `y (y - x) = m`, around which the integrand lies.
-struct Saddle {
-    y: f64,
-    /// `m / y`, which is `y - x`.
-    gap: f64,
-    /// `sqrt(x² + 4m)`.
-    radius: f64,
-}
-
-impl Expansion {
-    const fn new(m: f64) -> Self {
-        let mut expansion = Self { m, coefficients: [[0.0; 2]; _] };
-        let coefficients = &mut expansion.coefficients;
-        let per_m = 1.0 / m;
-        let (mut weight, mut term, mut rest) = (per_m, 1, EXPANSION.as_slice());
-        // No polynomial exceeds 4 in size, and the early ones are far smaller.
-        while weight > 3e-15
-            && let Some((mut factors, later)) = rest.split_at_checked(length_of(term))
-        {
-            // Power k goes to place k - 1 from the end, since there is no constant.
-            let mut place = 2 * coefficients.len() - 3 * term;
-            while let [factor, others @ ..] = factors
-                && place / 2 < coefficients.len()
-            {
-                coefficients[place / 2][place % 2] += weight * *factor;
-                (factors, place) = (others, place + 2);
-            }
-            (weight, term, rest) = (weight * per_m, term + 1, later);
+    /// With `m = order + 1/2`, `H` is proportional to `y^m exp(-gap² / 2) series / sqrt(radius)`.
+    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(not(feature = "simd"), inline(never))]
+    fn add_by_expansion<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        let m = self.order as f64 + 0.5;
+        let x = each!(N, |i| steps.to[i] * self.x_per_unit);
+        let radii = each!(N, |i| radius(m, x[i]));
+        let ([mut ys, mut growths], x_from) = ([[0.0; N]; 2], steps.from * self.x_per_unit);
+        let radius_from = radius(m, x_from);
+        let (y_from, gap_from) = saddle(m, x_from, radius_from);
+        for i in 0..N {
+            let ((y, gap), offset) =
+                (saddle(m, x[i], radii[i]), steps.offsets[i] * self.x_per_unit);
+            (ys[i], growths[i]) = (y, offset * (y_from + y) / ((radius_from + radii[i]) * y_from));
+            sums[i] += 0.5 * growths[i] * gap * (gap_from + gap);
         }
-        expansion
+        *sums = each!(N, |i| sums[i] + m * ln_growth(growths[i], ys[i], y_from));
+        let per_radius = each!(N, |i| 1.0 / radii[i]);
+        let series = series(m, &each!(N, |i| x[i] * per_radius[i]));
+        let squares = each!(N, |i| series[i] * series[i] * per_radius[i] * radius_from);
+        *sums = each!(N, |i| sums[i] + 0.5 * ln(squares[i]));
     }
 
     #[cfg_attr(feature = "simd", inline(always))]
-    fn saddle(&self, x: f64) -> Saddle {
-        let radius = sqrt(x * x + 4.0 * self.m);
-        let larger = 0.5 * (radius + x.abs());
-        let (y, gap) = if x >= 0.0 { (larger, self.m / larger) } else { (self.m / larger, larger) };
-        Saddle { y, gap, radius }
-    }
+    #[cfg_attr(not(feature = "simd"), inline(never))]
+    fn add_by_recurrence<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        let order = self.order as u32;
+        let x = each!(N, |i| steps.to[i] * self.x_per_unit);
+        // Each order is in units of a further factor of `scale`, so that none leaves the range.
+        let scale = each!(N, |i| if x[i].abs() > 1.0 { x[i].abs() } else { 1.0 });
+        let (mut value, mut above) =
+            (LOWEST[0].below_zero(&x, &scale), LOWEST[1].below_zero(&x, &scale));
+        let slope = each!(N, |i| if x[i].abs() > 1.0 { 1.0 } else { x[i].abs() });
+        let per_square = each!(N, |i| 1.0 / (scale[i] * scale[i]));
+        // Below zero the recurrence is stable downwards. Its divisions are left to the end.
+        let mut divisor = 1.0;
+        for k in (order + 1..HIGH_ORDER as u32 + 1).rev().map(f64::from) {
+            let below = each!(N, |i| above[i] * per_square[i] + slope[i] * value[i]);
+            (value, above, divisor) = (below, each!(N, |i| k * value[i]), k * divisor);
+        }
+        // Upwards it gives the moments of a whole normal, which are `H(x) ± H(-x)`.
+        let (mut moment, mut below) = ([2.0 * HALF_AREA * divisor; N], [0.0; N]);
+        for k in (0..order).map(f64::from) {
+            let higher = each!(N, |i| slope[i] * moment[i] + k * per_square[i] * below[i]);
+            (moment, below) = (higher, moment);
+        }
+        let (sign, order) = (if order.is_multiple_of(2) { -1.0 } else { 1.0 }, f64::from(order));
+        let ln_scale = each!(N, |i| ln(scale[i]));
+        let unit = each!(N, |i| exp(-0.5 * x[i] * x[i] - (2.0 * order + 1.0) * ln_scale[i]));
+        let value =
+            each!(N, |i| if x[i] < 0.0 { value[i] } else { moment[i] + sign * value[i] * unit[i] });
+        *sums = each!(N, |i| sums[i] + ln(value[i] / divisor));
 
-    /// The logarithm of what multiplies `y^m exp(-gap² / 2)`. It is 0 at `x = 0`.
-    #[cfg_attr(feature = "simd", inline(always))]
-    fn ln_amplitude(&self, x: f64, radius: f64) -> f64 {
-        let per_radius = 1.0 / radius;
-        let series = 1.0 + x * per_radius * polynomial(&self.coefficients, x * per_radius);
-        0.5 * ln(series * series * per_radius * (2.0 * sqrt(self.m)))
-    }
-
-    #[cfg_attr(feature = "simd", inline(always))]
-    fn ln_relative(&self, from: &Saddle, step: Step) -> f64 {
-        let to = self.saddle(step.to);
-        let growth = step.offset * (from.y + to.y) / ((from.radius + to.radius) * from.y);
-        let exponent =
-            self.m * ln_growth(growth, to.y, from.y) + 0.5 * growth * to.gap * (from.gap + to.gap);
-        exponent + self.ln_amplitude(step.to, to.radius)
-    }
-
-    /// `ln(H(x) / H(0)) + x² / 2`.
-    #[cfg_attr(feature = "simd", inline(always))]
-    fn ln_without_bell(&self, x: f64) -> f64 {
-        let Saddle { y, radius, .. } = self.saddle(x);
-        self.m * ln(y / sqrt(self.m)) + 0.5 * x * y + self.ln_amplitude(x, radius)
+        // Below zero H falls like a bell. That part is formed as a difference, to keep its digits.
+        let before = (steps.from * self.x_per_unit).min(0.0);
+        for i in 0..N {
+            let (after, power) = if x[i] < 0.0 { (x[i], -1.0 - order) } else { (0.0, order) };
+            let stays_below = before < 0.0 && after < 0.0;
+            let change =
+                if stays_below { steps.offsets[i] * self.x_per_unit } else { after - before };
+            sums[i] += power * ln_scale[i] - 0.5 * change * (before + after);
+        }
     }
 }
 
 #[cfg_attr(feature = "simd", inline(always))]
-fn ln_low_order(order: u64, step: Step) -> f64 {
-    let distance = step.to.abs();
-    // Each order is divided by a further factor of `scale`, so that none overflows.
-    let scale = if distance > 1.0 { distance } else { 1.0 };
-    let (slope, per_square, ln_scale) = (distance / scale, 1.0 / (scale * scale), ln(scale));
-
-    // Below zero the recurrence is stable downwards, from the two lowest orders of the expansion.
-    let ln_start = LOWEST[0].ln_without_bell(-distance) + LN_AT_ZERO[0];
-    let ln_above = LOWEST[1].ln_without_bell(-distance) + LN_AT_ZERO[1];
-    let (mut value, mut above) = (1.0, exp(ln_above - ln_start) * scale);
-    // Both loops have a fixed length, so that they unroll.
-    for (done, reciprocal) in RECIPROCALS.iter().enumerate() {
-        let below = (above * per_square + slope * value) * reciprocal;
-        (value, above) =
-            if done as u64 + order < HIGH_ORDER { (below, value) } else { (value, above) };
-    }
-    // Upwards it gives the moments of a whole normal, which are `H(x) ± H(-x)`.
-    let (mut moment, mut next) = (1.0, slope);
-    for k in 1..HIGH_ORDER {
-        let higher = slope * next + k as f64 * per_square * moment;
-        (moment, next) = if k <= order { (next, higher) } else { (moment, next) };
-    }
-    let ln_unit = ln_start + HIGH_ORDER.wrapping_sub(order) as f64 * ln_scale;
-    let (value, ln_unit) = if step.to < 0.0 {
-        (value, ln_unit)
-    } else {
-        let ln_whole_unit = LN_SQRT_TAU + order as f64 * ln_scale;
-        let mirrored = value * exp(ln_unit - 0.5 * distance * distance - ln_whole_unit);
-        (if order.is_multiple_of(2) { moment - mirrored } else { moment + mirrored }, ln_whole_unit)
-    };
-
-    // Below zero H falls like a bell. That part is formed as a difference, to keep its digits.
-    let negative_part = |x: f64| if x < 0.0 { x } else { 0.0 };
-    let (before, after) = (negative_part(step.from), negative_part(step.to));
-    let change = if before < 0.0 && after < 0.0 { step.offset } else { after - before };
-    ln_unit + ln(value) - 0.5 * change * (before + after)
+fn radius(m: f64, x: f64) -> f64 {
+    sqrt(x * x + 4.0 * m)
 }
 
-const LOWEST: &[Expansion; 2] =
-    &[Expansion::new(HIGH_ORDER as f64 + 0.5), Expansion::new(HIGH_ORDER as f64 + 1.5)];
+/// The `y` that solves `y (y - x) = m`, around which the integrand lies, and the gap `y - x`.
+#[cfg_attr(feature = "simd", inline(always))]
+fn saddle(m: f64, x: f64, radius: f64) -> (f64, f64) {
+    let larger = 0.5 * (radius + x.abs());
+    let smaller = m / larger;
+    if x >= 0.0 { (larger, smaller) } else { (smaller, larger) }
+}
 
-/// `ln H(20, 0)` and `ln H(21, 0)`, from `H(ν, 0) = 2^((ν - 1) / 2) Γ((ν + 1) / 2)`.
-const LN_AT_ZERO: [f64; 2] = [20.525523434723244, 22.035884378674968];
-
-/// 1/20, 1/19 and so on.
-const RECIPROCALS: [f64; HIGH_ORDER as usize] = {
-    let (mut table, mut index) = ([0.0; _], 0);
-    while index < table.len() {
-        table[index] = 1.0 / (table.len() - index) as f64;
-        index += 1;
+/// The expansion's series in `1 / m`, at `p = x / radius`.
+#[cfg_attr(feature = "simd", inline(always))]
+fn series<const N: usize>(m: f64, p: &[f64; N]) -> [f64; N] {
+    let (squares, per_m) = (each!(N, |i| p[i] * p[i]), 1.0 / m);
+    let (mut sums, mut weight, mut rest) = ([0.0; N], 1.0, EXPANSION.as_slice());
+    for (term, _) in (1..).zip(&NEEDED_BELOW).take_while(|(_, limit)| m < **limit) {
+        let Some((coefficients, later)) = rest.split_at_checked(length_of(term)) else { break };
+        let (values, lowest_power) =
+            (polynomial(coefficients, &squares), if term % 2 == 1 { p } else { &squares });
+        (weight, rest) = (weight * per_m, later);
+        sums = each!(N, |i| sums[i] + weight * lowest_power[i] * values[i]);
     }
-    table
-};
+    each!(N, |i| 1.0 + sums[i])
+}
+
+/// The expansion at one order, with its terms added up beforehand into one polynomial.
+struct FixedOrder {
+    order: u32,
+    /// `H(order, 0)`.
+    at_zero: f64,
+    /// Highest power first.
+    series: [f64; 3 * TERMS + 1],
+}
+
+/// The orders from which the recurrence starts. At zero they are `19!! sqrt(pi / 2)` and `20!!`.
+const LOWEST: &[FixedOrder; 2] = &[
+    FixedOrder::new(HIGH_ORDER as u32, 654_729_075.0 * HALF_AREA),
+    FixedOrder::new(HIGH_ORDER as u32 + 1, 3_715_891_200.0),
+];
+
+impl FixedOrder {
+    const fn new(order: u32, at_zero: f64) -> Self {
+        let (mut series, mut start, mut term) = ([0.0; _], 0, 1);
+        series[3 * TERMS] = 1.0;
+        while term <= TERMS {
+            let (divisor, mut index) = (power(order as f64 + 0.5, term as u32), 0);
+            while index < length_of(term) {
+                series[3 * (TERMS - term) + 2 * index] += EXPANSION[start + index] / divisor;
+                index += 1;
+            }
+            (start, term) = (start + index, term + 1);
+        }
+        Self { order, at_zero, series }
+    }
+
+    /// `H(order, -|x|) exp(x² / 2) scale^(order + 1)`, which is of modest size if `scale` is `|x|`.
+    #[cfg_attr(feature = "simd", inline(always))]
+    fn below_zero<const N: usize>(&self, x: &[f64; N], scale: &[f64; N]) -> [f64; N] {
+        let m = f64::from(self.order) + 0.5;
+        let radii = each!(N, |i| radius(m, x[i]));
+        let ys = each!(N, |i| 2.0 * m / (radii[i] + x[i].abs()));
+        let mut values = polynomial(&self.series, &each!(N, |i| -x[i].abs() / radii[i]));
+        values = each!(N, |i| values[i] * scale[i] * sqrt(2.0 * ys[i] / radii[i]));
+        values = each!(N, |i| values[i] * self.at_zero * exp(-0.5 * x[i].abs() * ys[i]));
+        let per_root = 1.0 / sqrt(m);
+        let bases = each!(N, |i| ys[i] * scale[i] * per_root);
+        for _ in 0..self.order {
+            values = each!(N, |i| values[i] * bases[i]);
+        }
+        values
+    }
+}
+
+const fn power(base: f64, exponent: u32) -> f64 {
+    if exponent == 0 { 1.0 } else { base * power(base, exponent - 1) }
+}

@@ -5,8 +5,8 @@
 
 use super::gamma::remainder_of_count;
 use crate::numeric::elementary::{exp, floor, ln, ln_1m_exp, ln_1p_minus, ln_growth, sqrt};
-use crate::numeric::lanes::{self, PANEL, STAGE};
-use crate::numeric::quadrature::{Peak, integrate_panels};
+use crate::numeric::lanes::{PANEL, STAGE, Stage, each, vectorised};
+use crate::numeric::quadrature::Sweep;
 use crate::numeric::step::Steps;
 use crate::{Error, Interval};
 
@@ -45,7 +45,7 @@ impl Fourfold {
     }
 
     /// The shift to the most probable table.
-    pub fn mode(self, log_odds_ratio: f64) -> f64 {
+    pub fn mode(&self, log_odds_ratio: f64) -> f64 {
         self.mode_at(odds_ratio(log_odds_ratio))
     }
 
@@ -53,47 +53,51 @@ impl Fourfold {
     /// that depends on their start alone.
     ///
     /// Weights are relative to the most probable table at the start, so that they stay small.
-    pub fn add_ln_probabilities(self, steps: Steps<'_>, sums: &mut [f64]) {
+    #[inline(always)]
+    pub fn add_ln_probabilities<const N: usize>(&self, steps: &Steps<N>, sums: &mut [f64; N]) {
+        vectorised::<N>(
+            #[inline(always)]
+            || {
+                let [mut ratios, mut modes] = [[0.0; N]; 2];
+                self.add_ln_shares_of_modes(steps, sums, &mut ratios, &mut modes);
+                let totals = self.totals(&ratios, &modes);
+                *sums = each!(N, |i| sums[i] - ln(totals[i]));
+            },
+        );
+    }
+
+    /// Adds the logarithm of this table's weight over that of the most probable table, and sets
+    /// the odds ratio and the shift to that table.
+    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(not(feature = "simd"), inline(never))]
+    fn add_ln_shares_of_modes<const N: usize>(
+        &self,
+        steps: &Steps<N>,
+        sums: &mut [f64; N],
+        ratios: &mut [f64; N],
+        modes: &mut [f64; N],
+    ) {
         let to_base = self.mode(steps.from);
         let base = self.shifted(to_base);
         let centre = base.centre();
-        let (mut ratios, mut modes, mut totals) = ([0.0; STAGE], [0.0; STAGE], [0.0; STAGE]);
-        let count = sums.len().min(STAGE);
-        let (ratios, modes, totals) =
-            (&mut ratios[..count], &mut modes[..count], &mut totals[..count]);
-        ratios.iter_mut().zip(steps.to).for_each(|(ratio, to)| *ratio = *to);
-        lanes::update(
-            ratios,
-            modes,
-            #[inline(always)]
-            |to, _| (odds_ratio(to), base.mode_at(odds_ratio(to))),
-        );
-        base.totals(ratios, modes, totals);
-        lanes::combine(
-            totals,
-            modes,
-            #[inline(always)]
-            |total, mode| ln(total) - base.ln_factorials(mode),
-        );
-        for (((sum, step), &mode), ln_total) in
-            sums.iter_mut().zip(steps.each()).zip(&*modes).zip(totals)
-        {
-            // With an empty cell, this table stays the mode out to infinity, where the two terms
-            // of the general form would cancel.
-            let linear = if to_base + mode == 0.0 {
-                mode * (step.from - centre)
-            } else {
-                to_base * step.offset + mode * step.past(centre)
-            };
-            *sum -= linear + *ln_total;
-        }
+        *ratios = each!(N, |i| odds_ratio(steps.to[i]));
+        let shifts = each!(N, |i| base.mode_at(ratios[i]));
+        *modes = each!(N, |i| to_base + shifts[i]);
+        // With an empty cell, this table stays the mode out to infinity, where the two terms of
+        // the general form would cancel.
+        let linear = each!(N, |i| match modes[i] {
+            0.0 => shifts[i] * (steps.from - centre),
+            _ => to_base * steps.offsets[i] + shifts[i] * steps.at(i).past(centre),
+        });
+        let ln_factorials = base.ln_factorials(&shifts);
+        *sums = each!(N, |i| sums[i] - (linear[i] - ln_factorials[i]));
     }
 
     /// The logarithm of this table's probability.
     pub fn ln_probability(self, log_odds_ratio: f64) -> f64 {
-        let (to_mode, mut total) = (self.mode(log_odds_ratio), [0.0]);
-        self.totals(&[odds_ratio(log_odds_ratio)], &[to_mode], &mut total);
-        self.shifted(to_mode).ln_weight(-to_mode, log_odds_ratio) - ln(total[0])
+        let to_mode = self.mode(log_odds_ratio);
+        let [total] = self.totals(&[odds_ratio(log_odds_ratio)], &[to_mode]);
+        self.shifted(to_mode).ln_weight(-to_mode, log_odds_ratio) - ln(total)
     }
 
     /// The logarithm of the probability of this table and all that are shifted further up.
@@ -120,11 +124,11 @@ impl Fourfold {
         let slope = (log_odds_ratio - self.centre()).abs();
         let sum = if sd > SMOOTH_SD && slope < SMOOTH_SLOPE {
             // The sum is the integral from half a table before, plus one Euler-Maclaurin term.
-            let peak = Peak { at: 0.0, width: 1.0 / (slope + 1.0 / sd) };
-            let mut ln_weights =
-                |nodes: &mut [f64]| nodes.iter_mut().for_each(|s| *s = ln_weight(*s));
-            let range = Interval::new(-0.5, 40.0 * peak.width);
-            exp(integrate_panels(&mut ln_weights, range, peak, None, 1e-13)?)
+            let width = 1.0 / (slope + 1.0 / sd);
+            let ln_weights = |nodes: &mut Stage| *nodes = nodes.map(ln_weight);
+            let mut sweep = Sweep::new(Interval::new(-0.5, 40.0 * width), width);
+            sweep.tolerance = 1e-13;
+            exp(sweep.ln_area(&ln_weights).ok_or(Error::NoConvergence)?)
                 + (1.0 - exp(ln_weight(-1.0))) / 24.0
         } else {
             let mut sum = [1.0];
@@ -135,8 +139,9 @@ impl Fourfold {
     }
 
     /// The root of `ratio (b + 1 - s) (c + 1 - s) = (a + s) (d + s)`, rounded down.
-    #[inline(always)]
-    fn mode_at(self, ratio: f64) -> f64 {
+    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(not(feature = "simd"), inline(never))]
+    fn mode_at(&self, ratio: f64) -> f64 {
         let [a, b, c, d] = self.0;
         let (b, c) = (b + 1.0, c + 1.0);
         let (spread, mixed) = (ratio * (b - c), (a + d) * (b + c) + 2.0 * (a * d + b * c));
@@ -150,77 +155,116 @@ impl Fourfold {
         1.0 / sqrt(self.0.iter().map(|cell| 1.0 / (cell + 1.0)).sum())
     }
 
-    /// The log odds ratio of the cells plus one, from exact products.
-    fn centre(self) -> f64 {
+    /// The log odds ratio of the cells plus one.
+    #[inline(always)]
+    fn centre(&self) -> f64 {
+        let [excess, top, bottom] = self.cross_products();
+        ln_growth(excess / bottom, top, bottom)
+    }
+
+    /// `ad - bc`, `ad` and `bc` of the cells plus one, each rounded only once.
+    #[inline(never)]
+    fn cross_products(&self) -> [f64; 3] {
         let [a, b, c, d] = self.0.map(|cell| u128::from(cell as u64) + 1);
         let (top, bottom) = ((a * d) as i128, (b * c) as i128);
-        ln_growth((top - bottom) as f64 / bottom as f64, top as f64, bottom as f64)
+        [(top - bottom) as f64, top as f64, bottom as f64]
     }
 
     /// The logarithm of a shifted table's weight over this one's.
     fn ln_weight(self, shift: f64, log_odds_ratio: f64) -> f64 {
-        shift * (log_odds_ratio - self.centre()) - self.ln_factorials(shift)
-            + self.ln_factorials(0.0)
+        let ([there], [here]) = (self.ln_factorials(&[shift]), self.ln_factorials(&[0.0]));
+        shift * (log_odds_ratio - self.centre()) - there + here
     }
 
-    /// The logarithm of the product of a shifted table's factorials, less `shift` times
+    /// The logarithm of the product of each shifted table's factorials, less its shift times
     /// [`Self::centre`] and a constant. In this form no large terms cancel (Loader 2000).
-    #[inline(always)]
-    fn ln_factorials(self, shift: f64) -> f64 {
-        let [a, b, c, d] = self.0;
-        (ln_factorial(a, shift) + ln_factorial(d, shift))
-            + (ln_factorial(b, -shift) + ln_factorial(c, -shift))
+    #[cfg_attr(feature = "simd", inline(always))]
+    fn ln_factorials<const N: usize>(&self, shifts: &[f64; N]) -> [f64; N] {
+        let mut sums = [0.0; N];
+        for (&cell, sign) in self.0.iter().zip(&[1.0, -1.0, -1.0, 1.0]) {
+            sums = each!(N, |i| sums[i] + ln_factorial(cell, sign * shifts[i]));
+        }
+        sums
     }
 
     /// For each odds ratio, the weight of all tables over that of the one shifted by its mode.
-    fn totals(self, ratios: &[f64], modes: &[f64], totals: &mut [f64]) {
-        let mut sparse = [None; STAGE];
-        let mut factors = [[0.0; STAGE]; 2];
-        let [up, down] = &mut factors;
-        for (index, (&ratio, &mode)) in ratios.iter().zip(modes).enumerate().take(STAGE) {
-            let table = self.shifted(mode);
-            let is_wide = table.0.iter().all(|&cell| cell > SPARSE_FROM);
-            if is_wide {
-                sparse[index] = Some(table.sparse_total(ratio));
-            } else {
-                (up[index], down[index]) = (ratio, 1.0 / ratio);
+    #[inline(always)]
+    fn totals<const N: usize>(&self, ratios: &[f64; N], modes: &[f64; N]) -> [f64; N] {
+        let mut totals = self.narrow_totals(ratios, modes);
+        for ((total, ratio), mode) in totals.iter_mut().zip(ratios).zip(modes) {
+            if self.is_wide_around(*mode) {
+                *total = self.sparse_total(*mode, *ratio);
             }
         }
-        totals.fill(1.0);
-        self.add_weights_above(up, modes, totals);
-        let mut opposite = [0.0; STAGE];
-        opposite.iter_mut().zip(modes).for_each(|(opposite, mode)| *opposite = -mode);
-        self.mirrored().add_weights_above(down, &opposite, totals);
-        totals.iter_mut().zip(sparse).for_each(|(total, sparse)| *total = sparse.unwrap_or(*total));
+        totals
+    }
+
+    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(not(feature = "simd"), inline(never))]
+    fn is_wide_around(&self, mode: f64) -> bool {
+        let Interval { lower, upper } = self.shifts();
+        lower + SPARSE_FROM < mode && mode < upper - SPARSE_FROM
+    }
+
+    /// The totals, table by table, wherever the distribution is not wide.
+    #[cfg_attr(feature = "simd", inline(always))]
+    #[cfg_attr(not(feature = "simd"), inline(never))]
+    fn narrow_totals<const N: usize>(&self, ratios: &[f64; N], modes: &[f64; N]) -> [f64; N] {
+        let up = each!(N, |i| if self.is_wide_around(modes[i]) { 0.0 } else { ratios[i] });
+        let down = each!(N, |i| if up[i] == 0.0 { 0.0 } else { 1.0 / up[i] });
+        let mut totals = [1.0; N];
+        self.add_weights_above(&up, modes, &mut totals);
+        self.mirrored().add_weights_above(&down, &each!(N, |i| -modes[i]), &mut totals);
+        totals
     }
 
     /// Adds to each sum the weights of the tables above its shift, relative to the one there.
-    fn add_weights_above(self, ratios: &[f64], shifts: &[f64], sums: &mut [f64]) {
+    #[cfg_attr(feature = "simd", inline(always))]
+    fn add_weights_above<const N: usize>(
+        &self,
+        ratios: &[f64; N],
+        shifts: &[f64; N],
+        sums: &mut [f64; N],
+    ) {
         let [a, b, c, d] = self.0;
-        lanes::sum_series(
-            sums,
-            ratios,
-            shifts,
-            NEGLIGIBLE,
-            #[inline(always)]
-            |s| (b - s) * (c - s) / ((a + 1.0 + s) * (d + 1.0 + s)),
-        );
+        let (a, d) = (a + 1.0, d + 1.0);
+        let (mut weights, mut shifts, mut goes_on) = ([1.0; N], *shifts, true);
+        while goes_on {
+            goes_on = false;
+            for i in 0..N {
+                let s = shifts[i];
+                let weight = weights[i] * (ratios[i] * ((b - s) * (c - s) / ((a + s) * (d + s))));
+                let matters = weight > NEGLIGIBLE * sums[i];
+                // A lane that has ended stays at zero, clear of subnormal numbers, which are slow.
+                weights[i] = if matters { weight } else { 0.0 };
+                sums[i] += weights[i];
+                shifts[i] += 1.0;
+                goes_on |= matters;
+            }
+        }
     }
 
-    /// The total weight over this table's, where it is the mode of a wide distribution.
+    /// The total weight over that of the table at `mode`, where the distribution is wide.
     #[inline(never)]
-    fn sparse_total(self, ratio: f64) -> f64 {
-        let [a, b, c, d] = self.0.map(|cell| cell + 1.0);
-        let (stride, slope) = (self.sd() / TABLES_PER_SD, ln(ratio * (b * c) / (a * d)));
-        let here = self.ln_factorials(0.0);
-        let mut weights: [f64; PANEL] =
-            core::array::from_fn(|index| (index as f64 - 0.5 * (PANEL - 1) as f64) * stride);
-        lanes::map(
-            &mut weights,
-            #[inline(always)]
-            |shift| exp(shift * slope - self.ln_factorials(shift) + here),
-        );
-        stride * weights.iter().sum::<f64>()
+    fn sparse_total(&self, mode: f64, ratio: f64) -> f64 {
+        let table = self.shifted(mode);
+        let [a, b, c, d] = table.0;
+        let slope = ln(ratio * ((b + 1.0) * (c + 1.0)) / ((a + 1.0) * (d + 1.0)));
+        let (stride, [here]) = (table.sd() / TABLES_PER_SD, table.ln_factorials(&[0.0]));
+        let mut total = 0.0;
+        for first in (0..PANEL as i32).step_by(STAGE) {
+            vectorised::<STAGE>(
+                #[inline(always)]
+                || {
+                    let place = |i: usize| f64::from(first + i as i32) - 0.5 * (PANEL - 1) as f64;
+                    let shifts = each!(STAGE, |i| place(i) * stride);
+                    let there = table.ln_factorials(&shifts);
+                    let weights = each!(STAGE, |i| exp(shifts[i] * slope - there[i] + here));
+                    total = weights.iter().fold(total, |total, weight| total + weight);
+                },
+            );
+        }
+        stride * total
     }
 }
 
@@ -237,7 +281,7 @@ fn ln_factorial(cell: f64, gain: f64) -> f64 {
     leading + remainder_of_count(after)
 }
 
-#[inline(always)]
+#[cfg_attr(feature = "simd", inline(always))]
 fn odds_ratio(log_odds_ratio: f64) -> f64 {
     exp(Interval::new(-EXTREME, EXTREME).nearest(log_odds_ratio))
 }

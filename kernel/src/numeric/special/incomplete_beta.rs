@@ -1,12 +1,12 @@
 //! Areas under a beta density.
 
-use super::beta::{BetaKernel, Position, require_shape};
+use super::beta::{BetaKernel, BetaView, Position, require_shape};
+use super::gamma::ln_beta_by_stirling;
 use crate::Interval;
 use crate::error::{Error, require};
-use crate::numeric::elementary::{exp, ln, ln_1m_exp, ln_1p};
-use crate::numeric::lanes;
+use crate::numeric::elementary::{exp, ln, ln_1m_exp, ln_1p, sqrt};
 use crate::numeric::mass::Mass;
-use crate::numeric::quadrature::{Peak, TOLERANCE, integrate_panels};
+use crate::numeric::quadrature::{Peak, Sweep};
 
 /// The continued fraction needs more terms only near the mean of shapes above about 10^4,
 /// where quadrature is quicker.
@@ -47,7 +47,7 @@ impl BetaKernel {
     pub(crate) fn tails(&self, value: f64) -> Result<Tails, Error> {
         require(self.span().contains(value), "a rate", "between 0 and 1")?;
         let ln_share = |side: Interval| match side.overlap(self.span()) {
-            Some(piece) => self.mass(piece).map(|m| self.ln_normalised(m.anchor) + m.ln_scale),
+            Some(piece) => self.mass(&piece).map(|m| self.ln_normalised(m.anchor) + m.ln_scale),
             None => Ok(f64::NEG_INFINITY),
         };
         let below_mean = self.position(value).excess > 0.0;
@@ -70,30 +70,30 @@ impl BetaKernel {
     }
 
     /// The integral of `K` over the log odds of `piece`, which lies within the span.
-    pub(crate) fn mass(&self, piece: Interval) -> Result<Mass, Error> {
-        if let Some(mass) = self.mass_from_tails(piece) {
-            return Ok(mass);
-        }
-        let Peak { at: anchor, width } = self.peak(piece);
-        let view = self.seen_from(anchor);
-        let ln_area = integrate_panels(
-            &mut |nodes| {
-                lanes::map(
-                    nodes,
-                    #[inline(always)]
-                    |t| view.ln_ratio_by_log_odds(t),
-                )
-            },
-            Interval::new(view.log_odds_to(piece.lower), view.log_odds_to(piece.upper)),
-            Peak { at: 0.0, width },
-            None,
-            TOLERANCE,
-        )?;
-        Ok(Mass { anchor, ln_scale: ln_area })
+    #[inline(always)]
+    pub(crate) fn mass(&self, piece: &Interval) -> Result<Mass, Error> {
+        self.mass_from_tails(piece).map_or_else(|| self.mass_by_quadrature(piece), Ok)
+    }
+
+    #[inline(never)]
+    fn mass_by_quadrature(&self, piece: &Interval) -> Result<Mass, Error> {
+        let (view, sweep) = &mut self.sweep(piece);
+        let ln_area = sweep.ln_area(&|nodes| view.replace_by_ln_ratios(nodes));
+        Ok(Mass { anchor: view.from, ln_scale: ln_area.ok_or(Error::NoConvergence)? })
+    }
+
+    /// Kept out of line, so that its locals are not on the stack during the integral.
+    #[inline(never)]
+    fn sweep(&self, &piece: &Interval) -> (BetaView, Sweep) {
+        let Peak { at, width } = self.peak(piece);
+        let view = self.seen_from(at);
+        let reach = Interval::new(view.log_odds_to(piece.lower), view.log_odds_to(piece.upper));
+        (view, Sweep::new(reach, width))
     }
 
     /// A tail or the whole, less the tails beyond `piece`; `None` if that is slow or cancels.
-    fn mass_from_tails(&self, piece: Interval) -> Option<Mass> {
+    #[inline(never)]
+    fn mass_from_tails(&self, &piece: &Interval) -> Option<Mass> {
         let cut = |end: f64| {
             let inside = self.interior().contains(end);
             if inside { self.outer_tail(end).map(Some) } else { Some(None) }
@@ -125,6 +125,26 @@ impl BetaKernel {
         };
         Some((side, Mass { anchor, ln_scale: -ln(fraction) }))
     }
+}
+
+/// The area beyond `z` under Student's `(1 + z² / df)^(-(df + 1) / 2)`, relative to the curve's
+/// highest value there. `None` if that is slow or cancels.
+pub(crate) fn student_tail(z: f64, df: f64) -> Option<f64> {
+    let (a, squares) = (0.5 * df, df + z * z);
+    let (x, y) = (df / squares, z * z / squares);
+    let excess = a * y - 0.5 * x;
+    let half = 0.5 * sqrt(df) * exp(ln_beta_by_stirling(0.5, a));
+    let height = exp(-(a + 0.5) * ln_1p(z * z / df));
+    let tail = if excess > x - y {
+        let outer = 0.5 * z.abs() / continued_fraction(a, 0.5, Position { x, y, excess })?;
+        if z > 0.0 { outer } else { 2.0 * half - outer * height }
+    } else {
+        let mirrored = Position { x: y, y: x, excess: -excess };
+        let outer = half - 0.5 * z * height / continued_fraction(0.5, a, mirrored)?;
+        (outer > SMALLEST_DIFFERENCE * half)
+            .then_some(outer / if z > 0.0 { height } else { 1.0 })?
+    };
+    tail.is_normal().then_some(tail)
 }
 
 #[derive(Clone, Copy)]

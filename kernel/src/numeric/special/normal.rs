@@ -7,7 +7,7 @@ use super::hypergeometric::{exponential_integral_below_two, exponential_integral
 use crate::numeric::elementary::{exp, ln, sqrt};
 
 /// `sqrt(pi / 2)`, the area under half of `exp(-z² / 2)`.
-const HALF_AREA: f64 = 1.253_314_137_315_500_3;
+pub(super) const HALF_AREA: f64 = 1.253_314_137_315_500_3;
 
 /// From this `|z|²` on, the asymptotic series of Faddeeva's function reaches full precision.
 const FAR: f64 = 45.0;
