@@ -12,6 +12,9 @@ use crate::{kronrod, stack};
 const SIZES: [u64; 4] = [10, 30, 80, 200];
 const SCORES: [f64; 4] = [0.1, 1.5, 3.0, 5.0];
 
+/// The manual promises that every test fits in this many bytes.
+const MOST_STACK: usize = 2048;
+
 pub fn report_all(counter: &Counter) {
     let r = |z: f64, n: u64| z / libm::sqrt(n as f64 + z * z);
     let rate = |z: f64, n: u64| Case::Binomial {
@@ -103,5 +106,6 @@ fn report<T>(
     semihosting::println!(
         r#"{{"board":"{board}","case":"{case}","mean":{mean},"worst":{worst},"stack":{deepest}}}"#
     );
+    assert!(deepest <= MOST_STACK || case.starts_with("baseline"), "{case} takes too much stack");
     sum
 }
