@@ -107,15 +107,7 @@ impl<'a> Integrand<'a> {
                     (*u, *slope) = (x, ((x - map.origin) + distance).abs() / *u);
                 }
             }
-            _ => {
-                for (us, slopes) in
-                    us.as_chunks_mut::<BLOCK>().0.iter_mut().zip(slopes.as_chunks_mut::<BLOCK>().0)
-                {
-                    let (raised, steepness) = map.raise(*us);
-                    *us = each(|index| map.place(raised[index]));
-                    *slopes = each(|index| steepness[index] * map.scale.abs());
-                }
-            }
+            _ => transform_plainly(map, us, slopes),
         }
     }
 
@@ -123,6 +115,18 @@ impl<'a> Integrand<'a> {
     #[inline(never)]
     fn transform_by_law(&mut self, map: &Map, power: f64, us: &mut [f64], slopes: &mut [f64]) {
         let (Law { exponent, offset }, callable) = (self.law(map), map.callable());
+        let needs_law = |[u, ..]: &[f64; BLOCK]| {
+            let ([raised], _) = map.raise([*u]);
+            !callable.contains(raised)
+                || !map.is_tail() && (raised * map.scale).abs() < 0.01 * map.origin.abs()
+        };
+        let count = BLOCK * us.as_chunks().0.iter().take_while(|block| needs_law(block)).count();
+        let Some(((us, far), (slopes, far_slopes))) =
+            us.split_at_mut_checked(count).zip(slopes.split_at_mut_checked(count))
+        else {
+            return;
+        };
+        transform_plainly(map, far, far_slopes);
         for (u, slope) in us.iter_mut().zip(slopes) {
             let ([wanted], _) = map.raise([*u]);
             let x = map.place(callable.nearest(wanted));
@@ -166,6 +170,17 @@ impl<'a> Integrand<'a> {
         if kept.first().is_some_and(|last| last.abs() <= FADED * self.height) {
             lost.fill(0.0);
         }
+    }
+}
+
+#[inline(always)]
+fn transform_plainly(map: &Map, us: &mut [f64], slopes: &mut [f64]) {
+    for (us, slopes) in
+        us.as_chunks_mut::<BLOCK>().0.iter_mut().zip(slopes.as_chunks_mut::<BLOCK>().0)
+    {
+        let (raised, steepness) = map.raise(*us);
+        *us = each(|index| map.place(raised[index]));
+        *slopes = each(|index| steepness[index] * map.scale.abs());
     }
 }
 

@@ -121,7 +121,7 @@ impl<'a, 'f> Survey<'a, 'f> {
                     self.improve(&panel, sum)?;
                 }
                 None if self.peaks.may_hide_more() && self.look_closer()? => {}
-                None if self.panels.open.len() > 1
+                None if self.has_mismatch()
                     && self.mend_seam(allowed(self.panels.total().area))? => {}
                 None => break,
             }

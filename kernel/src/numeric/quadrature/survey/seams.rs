@@ -13,10 +13,11 @@ const SHARE: f64 = 0.25;
 
 impl Survey<'_, '_> {
     /// Improves one panel that hides something next to a cut. Says whether there was one.
+    #[cold]
     pub(super) fn mend_seam(&mut self, allowed: f64) -> Result<bool, Error> {
         for index in 0..self.panels.open.len() {
-            let Some([lower, upper]) = self.mismatches(index) else { continue };
             let Some(&(panel, _)) = self.panels.open.get(index) else { break };
+            let [lower, upper] = self.mismatches(&panel);
             let lower = self.hides(&panel, false, lower, SHARE * allowed);
             let upper = self.hides(&panel, true, upper, SHARE * allowed);
             if lower || upper {
@@ -32,20 +33,27 @@ impl Survey<'_, '_> {
         Ok(false)
     }
 
-    /// How far each of a panel's neighbours is off; `None` if no further than their slopes explain.
+    /// How far each of a panel's neighbours is off.
+    fn mismatches(&self, panel: &Panel) -> [f64; 2] {
+        let others = || self.panels.open.iter().flat_map(|(other, _)| &other.edges);
+        panel
+            .edges
+            .each_ref()
+            .map(|edge| others().find_map(|other| edge.mismatch(other)).unwrap_or(0.0))
+    }
+
+    /// Most integrals have none, which this finds out in fewer steps.
     #[inline(always)]
-    fn mismatches(&self, index: usize) -> Option<[f64; 2]> {
-        let [lower, upper] = &self.panels.open.get(index)?.0.edges;
-        let mut found = None;
-        for other in self.panels.open.iter().flat_map(|(panel, _)| &panel.edges) {
-            for (side, edge) in [lower, upper].into_iter().enumerate() {
-                if other.x == edge.x && (other.height - edge.height).abs() > other.step + edge.step
-                {
-                    found.get_or_insert([0.0; 2])[side % 2] = (other.height - edge.height).abs();
-                }
+    pub(super) fn has_mismatch(&self) -> bool {
+        let mut rest = self.panels.open.as_slice();
+        while let [(Panel { edges: [a, b], .. }, _), later @ ..] = rest {
+            let is_off = |edge: &Edge| a.mismatch(edge).or(b.mismatch(edge)).is_some();
+            if later.iter().any(|(Panel { edges: [c, d], .. }, _)| is_off(c) || is_off(d)) {
+                return true;
             }
+            rest = later;
         }
-        found
+        false
     }
 
     /// Probes so close to an end that the `mismatch` cannot matter beyond.
@@ -61,5 +69,15 @@ impl Survey<'_, '_> {
             let change = (probe - height).abs();
             change > step && change * to_guard.abs() > allowed
         }
+    }
+}
+
+impl Edge {
+    /// The difference in height, if both are at one place and their slopes do not explain it.
+    #[inline(always)]
+    fn mismatch(&self, other: &Self) -> Option<f64> {
+        (self.x == other.x)
+            .then(|| (self.height - other.height).abs())
+            .filter(|gap| *gap > self.step + other.step)
     }
 }
