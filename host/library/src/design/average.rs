@@ -10,7 +10,7 @@ use super::{Lattice, Operating};
 /// Each node is a pass over the whole lattice, which gives all four figures at once. `area` would
 /// choose other nodes for each, so they share a plain rule, on ever more panels until it settles.
 const RULE: GaussLegendre<20> = GaussLegendre::new();
-const MOST_HALVINGS: u32 = 9;
+const PANELS: [u32; 12] = [3, 4, 6, 9, 14, 22, 36, 60, 100, 170, 300, 512];
 
 /// The change at which a figure has settled: relative, since reports show four digits, and absolute.
 const TOLERANCE: f64 = 1e-5;
@@ -57,9 +57,9 @@ impl Lattice {
 
 /// The mean of `figures` from 0 to 1.
 fn settled_mean(figures: impl Fn(f64) -> Result<Figures>) -> Result<Figures> {
-    let mut coarse = mean(&figures, 2)?;
-    for halvings in 2..=MOST_HALVINGS {
-        let fine = mean(&figures, 1 << halvings)?;
+    let mut coarse = mean(&figures, PANELS[0])?;
+    for &panels in &PANELS[1..] {
+        let fine = mean(&figures, panels)?;
         if fine
             .iter()
             .zip(coarse)
