@@ -57,7 +57,7 @@ fn the_standard_integrals_take_few_calls() {
     assert!((ln_calls.iter().sum::<f64>() / 31.0).exp() < 66.0);
 }
 
-/// No method that samples is always right. A faint kink is missed in 2% to 3% of draws, and by GSL
+/// No method that samples is always right. A faint kink is missed in about 3% of draws, and by GSL
 /// in 13%. The manual has all the rates.
 #[test]
 fn random_families_are_seldom_wrong_or_refused() {

@@ -1,4 +1,4 @@
-//! Families of integrals that had no part in choosing the integrator's rules and constants.
+//! Families of integrals that are kept out of the search for the integrator's best constants.
 
 use std::f64::consts::{PI, SQRT_2, TAU};
 
