@@ -5,7 +5,7 @@ use heapless::VecView;
 use crate::Error;
 
 /// The budget that bounds the running time on any input.
-const MAX_EVALUATIONS: u32 = 200_000;
+pub(super) const MAX_EVALUATIONS: u32 = 200_000;
 
 /// No integral is known better than this share of the area of the integrand's absolute value.
 pub(super) const ROUNDING: f64 = 32.0 * f64::EPSILON;
@@ -36,12 +36,11 @@ impl Sum {
 pub(super) struct Panels<'a, P> {
     pub open: &'a mut VecView<(P, Sum)>,
     pub closed: Sum,
-    pub evaluations: u32,
 }
 
 impl<'a, P> Panels<'a, P> {
     pub const fn new(open: &'a mut VecView<(P, Sum)>) -> Self {
-        Self { open, closed: Sum { area: 0.0, error: 0.0 }, evaluations: 0 }
+        Self { open, closed: Sum { area: 0.0, error: 0.0 } }
     }
 
     pub fn total(&self) -> Sum {
@@ -55,8 +54,7 @@ impl<'a, P> Panels<'a, P> {
         {
             self.closed = self.closed.plus(best);
         }
-        let is_sound = sum.area.is_finite() && self.evaluations <= MAX_EVALUATIONS;
-        if is_sound && self.open.push((panel, sum)).is_ok() {
+        if sum.area.is_finite() && self.open.push((panel, sum)).is_ok() {
             Ok(())
         } else {
             Err(Error::NoConvergence)

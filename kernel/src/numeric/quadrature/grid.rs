@@ -4,10 +4,9 @@
 //! just inside each end. The guards add nothing to the area. They show whether a jump or a steep
 //! slope hides between an end and the nearest node.
 
-use super::quick::each;
 use super::rule::{legendre, node_and_weight};
 use crate::Interval;
-use crate::numeric::lanes::PANEL;
+use crate::numeric::lanes::{PANEL, each};
 
 /// Where the guards are on [-1, 1]. Any nearer to the ends, and integrands such as
 /// `(1 - cos x) / x²` would have lost too many digits there.
@@ -79,7 +78,7 @@ impl Grid {
         for (moved, block) in
             places.as_chunks_mut::<BLOCK>().0.iter_mut().zip(self.places.as_chunks::<BLOCK>().0)
         {
-            *moved = each(|index| middle + half * block[index]);
+            *moved = each!(BLOCK, |index| middle + half * block[index]);
         }
     }
 

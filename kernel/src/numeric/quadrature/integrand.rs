@@ -3,9 +3,9 @@
 use super::grid::{BLOCK, Grid, MOST_SAMPLES};
 use super::law::Law;
 use super::map::{Curve, Map, REACH};
-use super::quick::each;
 use crate::Interval;
 use crate::numeric::elementary::{exp, ln};
+use crate::numeric::lanes::each;
 
 /// Far out on an infinite range, NaN counts as zero once the integrand has fallen to this share
 /// of its height. For example, `x^100 exp(-x)` ends as infinity times zero.
@@ -179,8 +179,8 @@ fn transform_plainly(map: &Map, us: &mut [f64], slopes: &mut [f64]) {
         us.as_chunks_mut::<BLOCK>().0.iter_mut().zip(slopes.as_chunks_mut::<BLOCK>().0)
     {
         let (raised, steepness) = map.raise(*us);
-        *us = each(|index| map.place(raised[index]));
-        *slopes = each(|index| steepness[index] * map.scale.abs());
+        *us = each!(BLOCK, |index| map.place(raised[index]));
+        *slopes = each!(BLOCK, |index| steepness[index] * map.scale.abs());
     }
 }
 

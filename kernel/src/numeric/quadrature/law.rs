@@ -1,8 +1,8 @@
 //! The power law that stands in for an integrand where an `f64` cannot follow it.
 
 use super::map::Map;
-use super::quick::each;
 use crate::numeric::elementary::{exp, ln};
+use crate::numeric::lanes::each;
 
 /// The ratio between the distances at which the law is measured.
 const PROBE_RATIO: f64 = 16.0;
@@ -63,7 +63,7 @@ struct Slope {
 
 impl Slope {
     fn through(distances: [f64; 4], heights: [f64; 4]) -> Self {
-        let areas: [f64; 4] = each(|index| heights[index] * distances[index]);
+        let areas = each!(4, |index| heights[index] * distances[index]);
         let rate = ln(areas[1] / areas[0]) / ln(distances[1] / distances[0]).abs();
         let next = ln(areas[2] / areas[1]) / ln(distances[2] / distances[1]).abs();
         Self { rate, drift: (next - rate).abs() }

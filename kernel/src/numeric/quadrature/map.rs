@@ -2,8 +2,9 @@
 
 use core::f64::consts::LN_2;
 
-use super::quick::{each, rough_log2};
+use super::quick::rough_log2;
 use crate::Interval;
+use crate::numeric::lanes::each;
 
 /// A power law stands in for the integrand beyond this ratio to a map's scale, either way.
 pub(super) const REACH: f64 = 1e100;
@@ -97,13 +98,13 @@ impl Map {
             Curve::Line => (us, [1.0; N]),
             Curve::Power(power) => squarings(us, [power.into(); N], power),
             Curve::Tail(power) => {
-                let inverses: [f64; N] = each(|index| 1.0 / us[index]);
-                let slopes = each(|index| f64::from(power) * inverses[index] * inverses[index]);
+                let inverses = each!(N, |index| 1.0 / us[index]);
+                let slopes = each!(N, |index| f64::from(power) * inverses[index] * inverses[index]);
                 squarings(inverses, slopes, power)
             }
             Curve::Spread { top } => {
-                let (raised, slopes) = sinh::<N>(each(|index| f64::from(top) * us[index]));
-                (raised, each(|index| f64::from(top) * slopes[index]))
+                let (raised, slopes) = sinh(each!(N, |index| f64::from(top) * us[index]));
+                (raised, each!(N, |index| f64::from(top) * slopes[index]))
             }
         }
     }
@@ -139,8 +140,8 @@ fn squarings<const N: usize>(
     power: u8,
 ) -> ([f64; N], [f64; N]) {
     for _ in 0..power.trailing_zeros() {
-        slopes = each(|index| slopes[index] * values[index]);
-        values = each(|index| values[index] * values[index]);
+        slopes = each!(N, |index| slopes[index] * values[index]);
+        values = each!(N, |index| values[index] * values[index]);
     }
     (values, slopes)
 }
@@ -150,9 +151,9 @@ fn squarings<const N: usize>(
 fn sinh<const N: usize>(mut values: [f64; N]) -> ([f64; N], [f64; N]) {
     let mut slopes = [27.0; N];
     for _ in 0..3 {
-        let squares: [f64; N] = each(|index| 4.0 * values[index] * values[index]);
-        slopes = each(|index| slopes[index] * (1.0 + squares[index]));
-        values = each(|index| values[index] * (3.0 + squares[index]));
+        let squares = each!(N, |index| 4.0 * values[index] * values[index]);
+        slopes = each!(N, |index| slopes[index] * (1.0 + squares[index]));
+        values = each!(N, |index| values[index] * (3.0 + squares[index]));
     }
     (values, slopes)
 }

@@ -126,7 +126,7 @@ impl Fit {
 
 /// Coefficients are taken in pairs, because symmetry can make every other one vanish.
 #[inline(always)]
-fn size([even, odd]: [f64; 2]) -> f64 {
+pub(super) fn size([even, odd]: [f64; 2]) -> f64 {
     even.abs() + odd.abs()
 }
 

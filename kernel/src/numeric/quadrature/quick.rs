@@ -6,14 +6,6 @@ pub(super) fn larger(a: f64, b: f64) -> f64 {
     if a > b { a } else { b }
 }
 
-/// `array::from_fn` as a plain loop, which the compiler turns into vector code.
-#[inline(always)]
-pub(super) fn each<const N: usize>(element: impl Fn(usize) -> f64) -> [f64; N] {
-    let mut values = [0.0; N];
-    values.iter_mut().enumerate().for_each(|(index, value)| *value = element(index));
-    values
-}
-
 /// The binary logarithm of a positive number to within 0.05, from its bits.
 #[inline(always)]
 pub(super) fn rough_log2(x: f64) -> f64 {

@@ -1,7 +1,7 @@
 //! Sampling a panel, and judging how accurate it is.
 
 use super::{Panel, Survey};
-use crate::numeric::quadrature::adaptive::Sum;
+use crate::numeric::quadrature::adaptive::{MAX_EVALUATIONS, Sum};
 use crate::numeric::quadrature::grid::{GRID_16, GRID_64, Grid, MOST_SAMPLES};
 use crate::numeric::quadrature::integrand::Samples;
 use crate::numeric::quadrature::map::{Curve, Map};
@@ -118,7 +118,9 @@ impl Survey<'_, '_> {
             sum.error = f64::INFINITY;
         }
         self.peaks.note_samples(&panel, samples.heights);
-        self.panels.evaluations = self.integrand.evaluations;
+        if self.integrand.evaluations > MAX_EVALUATIONS {
+            return Err(Error::NoConvergence);
+        }
         self.panels.add(panel, sum)
     }
 }

@@ -10,7 +10,7 @@ use samples::{BATCH, PLACES, Samples};
 use stretch::Stretch;
 
 use super::TOLERANCE;
-use super::adaptive::Sum;
+use super::adaptive::{MAX_EVALUATIONS, Sum};
 use crate::interval::Interval;
 use crate::numeric::elementary::{exp, exp_and_m1, ln, ln_1p, sqrt};
 use crate::numeric::lanes::{PANEL, STAGE, Stage, each, vectorised};
@@ -18,8 +18,7 @@ use crate::numeric::lanes::{PANEL, STAGE, Stage, each, vectorised};
 /// All panels together may have this many times the error allowed to one.
 const SUMMED_ERRORS: f64 = 32.0;
 
-/// The budget that bounds the running time on any input.
-const MAX_PANELS: u16 = (200_000 / PANEL) as u16;
+const MAX_PANELS: u16 = (MAX_EVALUATIONS as usize / PANEL) as u16;
 
 /// The map `x = STRETCH * width * sinh(u)` is close to linear for this many widths.
 const STRETCH: f64 = 3.0;

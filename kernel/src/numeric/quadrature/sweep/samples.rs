@@ -4,7 +4,7 @@ use crate::numeric::elementary::ln;
 use crate::numeric::lanes::{PANEL, STAGE};
 use crate::numeric::quadrature::adaptive::Sum;
 use crate::numeric::quadrature::grid::GRID_32;
-use crate::numeric::quadrature::panel::{Fit, Sums, add_mirrored};
+use crate::numeric::quadrature::panel::{Fit, Sums, add_mirrored, size};
 
 /// How many samples are added at a time: whole stages, and whole pairs.
 pub(super) const BATCH: usize = STAGE.next_multiple_of(2);
@@ -68,8 +68,9 @@ impl Samples {
 /// of neighbours even out. The error is 15 steps further down. To be safe, this takes 12 steps, and
 /// each is taken to fall by a third less.
 fn error_if_analytic(fit: &Fit) -> f64 {
-    let size = |pair: usize| fit.coefficients[pair][0].abs() + fit.coefficients[pair][1].abs();
-    let two_steps = (1.5 * 1.5 * (size(2) + size(3)) / (size(0) + size(1))).min(1.0);
+    let [first, second, third, last] = &fit.coefficients;
+    let two_steps =
+        (1.5 * 1.5 * (size(*third) + size(*last)) / (size(*first) + size(*second))).min(1.0);
     let six_steps = two_steps * two_steps * two_steps;
     fit.unresolved * six_steps * six_steps + fit.hidden
 }
