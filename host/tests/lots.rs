@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::io::Write;
+
 use common::{Folder, ONE_IN_FIVE, assert_digits, seeded, stop, uniform};
 use deciban::sequential::{Counts, FiniteLot, Outcome, SequentialTest, Verdict};
 use deciban_host::design::{AcceptanceDesign, Batch, GivenTable, PlanRequest, TableRow};
@@ -222,6 +224,21 @@ fn a_log_longer_than_the_lot_is_not_accepted() {
     let rejected = run("fail\n".repeat(101), "");
     assert_eq!(rejected.code, 10);
     assert!(rejected.stdout.contains("Caution: The log has 101 units"), "{}", rejected.stdout);
+}
+
+#[test]
+fn a_live_row_that_overfills_the_lot_is_refused() {
+    let folder = Folder::with_plan(&format!("{ONE_IN_FIVE} --lot-size 100"));
+    for (rows, code) in [("0,100", 0), ("0,101", 2), ("0,20\n0,81", 2), ("101,101", 10)] {
+        let mut command = folder.command("run plan.toml - --failures f --trials n");
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writeln!(writer, "f,n\n{rows}").unwrap();
+        drop(writer);
+        let output = command.stdin(reader).output().unwrap();
+        assert_eq!(output.status.code(), Some(code), "{rows}");
+        let is_explained = String::from_utf8_lossy(&output.stderr).contains("for a lot of 100");
+        assert!(is_explained || code != 2, "{rows}");
+    }
 }
 
 #[test]

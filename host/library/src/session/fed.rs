@@ -4,7 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 use deciban::sequential::Outcome;
 use deciban_station::Entry;
 
-use super::{Interrupted, Preparation, RunRequest, Session, Watcher};
+use super::{Interrupted, Preparation, RunRequest, Session, Watcher, check_live_row};
 use crate::input::{Column, Criterion, Exposure, Judge};
 use crate::inspection::{Place, RunSummary, Standing};
 use crate::kinds::AnyPlan;
@@ -63,6 +63,7 @@ impl FedRun {
     #[inline]
     pub fn observe(&mut self, finding: Finding<'_>, serial: Option<&str>) -> Result<bool> {
         let (entry, alarms) = (self.entry(finding)?, self.session.inspection.alarms().len());
+        check_live_row(&self.session.inspection, entry)?;
         self.session.observe(entry, || Place { line: None, serial: serial.map(String::from) })?;
         if self.is_kept {
             self.session.save()?;

@@ -15,9 +15,10 @@ mod stream;
 use std::collections::VecDeque;
 use std::fmt;
 
-use anyhow::{Error, Result, ensure};
+use anyhow::{Error, Result, bail, ensure};
 pub use arguments::{LotArguments, RecordArguments, RunArguments, StartArguments, WatchArguments};
 pub use command::{UnitCommand, run_command};
+use deciban::sequential::Counts;
 use deciban_station::{Ending, Entry};
 pub use fed::{FedRun, Finding};
 pub use file::{run_each, run_file};
@@ -203,6 +204,19 @@ fn check_finished(
         Some(doubt) if !is_complete && inspection.would_accept(unit.entry)? => {
             Err(log.error(unit, Cause::Unfinished(doubt)).into())
         }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses a row of counts that would accept although it belies the plan, as one that overfills
+/// the lot does. This is for live input: a file is checked whole, and ends in a fault.
+#[inline]
+fn check_live_row(inspection: &Inspection, entry: Entry) -> Result<()> {
+    let Entry::Batch { passes, failures } = entry else { return Ok(()) };
+    let counts = Counts { n: passes.saturating_add(failures), failures };
+    let row = Rest { counts, ..Rest::default() };
+    match inspection.file.kind().contradiction(&inspection.progress(), &row) {
+        Some(cause) if !inspection.has_ended() && inspection.would_accept(entry)? => bail!(cause),
         _ => Ok(()),
     }
 }

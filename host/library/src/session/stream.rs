@@ -11,8 +11,8 @@ use anyhow::{Error, Result, bail};
 use deciban_station::Entry;
 
 use super::{
-    Interrupted, Preparation, RunRequest, Session, Watcher, check_finished, findings, one_too_many,
-    place_of,
+    Interrupted, Preparation, RunRequest, Session, Watcher, check_finished, check_live_row,
+    findings, one_too_many, place_of,
 };
 use crate::input::{Cause, Excerpt, Input, Log, Used};
 use crate::inspection::{Event, FirstUnit, Place, RunSummary, Stretch};
@@ -103,11 +103,13 @@ fn count<W: Watcher>(
             session.inspection.note(Event::First(first), Place::default())?;
         }
         check_finished(log, unit, &session.inspection, is_complete)?;
-        let observed = session.observe_watched(
-            unit.entry,
-            || place_of(log, unit),
-            is_watched.then_some(&mut *watcher),
-        );
+        let observed = check_live_row(&session.inspection, unit.entry).and_then(|()| {
+            session.observe_watched(
+                unit.entry,
+                || place_of(log, unit),
+                is_watched.then_some(&mut *watcher),
+            )
+        });
         observed.map_err(|cause| log.error(unit, Cause::Refused(format!("{cause:#}"))))?;
         used.add(unit);
         is_over = session.is_over();
