@@ -29,12 +29,17 @@ fn every_case_has_its_right_answer() {
     let (cases, folder) = (checkout().join("host/tests/cases"), Folder::new());
     folder.json(&format!("plan {ONE_IN_FIVE} --output PLAN"));
     folder.json("plan --below 1e-12 --output BER");
+    folder.json(&format!("plan {ONE_IN_FIVE} --batch any --output ANY"));
+    folder.json(&format!(
+        "plan {ONE_IN_FIVE} --distribution normal --within 3.2,3.4 --output NORMAL"
+    ));
+    folder.json("plan --mtbf 2000,1000 --alpha 10% --beta 10% --output MTBF");
     for file in fs::read_dir(&cases).unwrap().map(Result::unwrap) {
         fs::copy(file.path(), folder.path(file.file_name().to_str().unwrap())).unwrap();
     }
     let table = folder.read("cases.tsv");
     let rows: Vec<_> = table.lines().skip(1).map(|row| row.split_once('\t').unwrap()).collect();
-    assert_eq!(rows.len(), 47);
+    assert_eq!(rows.len(), 92);
     let mut wrong = Vec::new();
     for (command, answers) in rows {
         let finished = folder.run(&format!("{command} --json"));

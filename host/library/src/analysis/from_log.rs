@@ -43,7 +43,12 @@ impl LogTest {
         // The successes and trials of each group, in sorted order.
         let (mut counts, mut used) = ([[0u64; 2]; 2], Used::default());
         let (mut groups, mut is_reversed) = (Vec::new(), false);
+        let mut restarts = 0;
         while log.advance()? {
+            if std::mem::replace(&mut restarts, log.restarts()) != restarts {
+                (counts, used) = Default::default();
+                history.iter_mut().for_each(|history| history.clear());
+            }
             let unit = log.unit();
             used.add(unit);
             while self.request.each.is_some() && groups.len() <= unit.group {
@@ -57,7 +62,7 @@ impl LogTest {
                     [first, second, third] => {
                         let [first, second, third] = [first, second, third].map(|g| Excerpt::of(g));
                         let cause = Cause::ThirdGroup { first, second, third };
-                        return Err(log.group_error(unit, cause).into());
+                        return Err(log.group_error(cause).into());
                     }
                     _ => {}
                 }
@@ -68,7 +73,7 @@ impl LogTest {
                 Entry::Invalid | Entry::Value(_) => continue,
             };
             let [successes, trials] = &mut counts[unit.group ^ usize::from(is_reversed)];
-            let too_many = || log.error(unit, Cause::TooLarge("2^64 trials"));
+            let too_many = || log.error(Cause::TooLarge("2^64 trials"));
             *trials = trials.checked_add(more_trials).ok_or_else(too_many)?;
             *successes += more_successes;
             if let Some(history) = &mut history {

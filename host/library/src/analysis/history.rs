@@ -80,6 +80,10 @@ impl HistoryOptions {
 }
 
 impl History {
+    pub fn clear(&mut self) {
+        (self.steps, self.first_crossing) = (Vec::new(), None);
+    }
+
     /// Adds the first `n` observations, unless they are too few or too alike for a test.
     pub fn record(&mut self, n: u64, data: Result<impl Into<Likelihoods>, Error>) -> Result<()> {
         let Ok(likelihoods) = data.map(Into::into) else { return Ok(()) };

@@ -60,8 +60,30 @@ pub enum Cause {
          what they look like unless they are words such as pass and fail"
     )]
     WhichColumn(usize),
-    #[error("{0} is a failure in a row that passes; say with `column` which column decides")]
+    #[error(
+        "{0} is both a column's number and another one's heading; give '#{0}' for the number, or \
+         '\"{0}\"' for the heading"
+    )]
+    NumberOrHeading(usize),
+    #[error(
+        "{0} may be a failure, in a row that does not fail; say with `column` which column decides"
+    )]
     RivalColumn(Excerpt),
+    #[error(
+        "column {other} varies, and could be the one that decides in place of {chosen}; say with \
+         `column` which does"
+    )]
+    OtherColumn { chosen: Excerpt, other: Excerpt },
+    #[error(
+        "{0} speaks of a failure that is not counted; make it count, or if it is none, give that \
+         text to `ignore`"
+    )]
+    Uncounted(Excerpt),
+    #[error(
+        "this row fails, and only an empty cell keeps it out of `where`; fill the cell in, end the \
+         values of `where` with a comma to count it, or give its text to `ignore`"
+    )]
+    Unassigned,
     #[error(
         "this could be two columns, or one with decimal commas; give it a header, or say which \
          with `decimal`"
@@ -93,6 +115,10 @@ pub enum Cause {
 
     #[error("{0} is not a finite number; if it stands for no value, say so with `missing`")]
     NotNumber(Excerpt),
+    #[error("`match` takes {0} out of a longer number; make its group take all, as (\\S+) does")]
+    CutsNumber(Excerpt),
+    #[error("{0} could lie within the limits or outside them; measure it in a finer range")]
+    OpenBound(Excerpt),
     #[error("{0} is not a whole number from 0 to 2^64 - 1")]
     NotCount(Excerpt),
     #[error(
@@ -115,13 +141,21 @@ pub enum Cause {
     PassAndFail(Excerpt),
     #[error("{failures} failures are more than the {trials} trials")]
     MoreFailuresThanTrials { failures: u64, trials: u64 },
-    #[error("the counter runs backwards, so it was reset or is not `cumulative`")]
+    #[error(
+        "the count falls, so it was reset or is no running total; if only one of the columns is \
+         one, name it with `running_total` in place of `cumulative`"
+    )]
     CounterFalls,
     #[error(
-        "the trials rise from row to row, as a running total does; say `cumulative`, or `unit` line \
-         if each row is a batch of its own"
+        "column {0} rises from row to row, as a running total does; say `running_total` {0} if only \
+         it is one, `cumulative` if both columns are, or `unit` line if each row stands alone"
     )]
-    LooksCumulative,
+    LooksCumulative(Excerpt),
+    #[error(
+        "each row could be one unit's life, and then their order means nothing; judge them whole \
+         with `unit` and a column that names them, or say `unit` line if they are in order of time"
+    )]
+    NoOrder,
 
     #[error(
         "lot {second} follows lot {first}; choose one with `lot`, pool them with `where`, or test \
@@ -133,10 +167,24 @@ pub enum Cause {
     )]
     OtherLot { lot: Excerpt, other: Excerpt },
     #[error(
-        "{second} follows many rows of {first}, and no header says whether these are lots or \
-         units; choose with `where`, `each` or `unit`"
+        "the lot's name stands here, below rows of other lots that were counted; choose its rows with {0}"
     )]
-    UnnamedGroups { first: Excerpt, second: Excerpt },
+    AmongLots(String),
+    #[error(
+        "the name {lot} stands nowhere, and {other} could be that of another lot; correct `lot`, or \
+         say `ignore` {other}"
+    )]
+    LikeLot { lot: Excerpt, other: Excerpt },
+    #[error(
+        "{name} stands on several rows, which could be one unit; join them with `unit` {column}, or \
+         count every line with `unit` line"
+    )]
+    SeveralRows { name: Excerpt, column: Excerpt },
+    #[error(
+        "titles part the rows into groups, and each could be one unit; pick out one line for each \
+         unit with `match`, or count every line with `unit` line"
+    )]
+    Reports,
     #[error(
         "the row has no serial number, so it could be part of the unit above; fill it in, or count it with `unit` line"
     )]
@@ -149,14 +197,23 @@ pub enum Cause {
     NothingSelected,
     #[error(
         "the serial number {0} has come before; join the rows of a unit with `unit` and this \
-         column, choose rows with `where`, or count every line with `unit` line"
+         column (and `keep` one of them, for retests), or count every line with `unit` line"
     )]
     SerialRepeats(Excerpt),
+    #[error(
+        "{0} is in the run already; send only new units, give the log as a file, or count every \
+         result with `unit` line"
+    )]
+    InRun(Excerpt),
+    #[error("the run began with the {what} {then}, and this is {now}")]
+    OtherInput { what: &'static str, then: Excerpt, now: Excerpt },
     #[error("unit {0} has been counted; in a live input the rows of a unit have to come together")]
     UnitReturns(Excerpt),
     #[error("the cell is empty, so it is unknown to which lot, group or unit the row belongs")]
     NoLabel,
-    #[error("`unit` joins pass/fail results; here it can only be line")]
+    #[error(
+        "`unit` cannot join these rows, only passes and failures; choose one with `keep` or `where`"
+    )]
     CannotJoin,
     #[error("{third} is a third group after {first} and {second}; choose two with `where`")]
     ThirdGroup { first: Excerpt, second: Excerpt, third: Excerpt },
@@ -176,6 +233,11 @@ impl Cause {
     /// Whether one row has the wrong number of cells, which leaves the others readable.
     pub fn is_about_width(&self) -> bool {
         matches!(self, Self::TooManyCells { .. } | Self::TooFewCells { .. })
+    }
+
+    /// Whether a cell cannot be read, as may be so only because its line is cut short.
+    pub(super) fn is_about_cell(&self) -> bool {
+        !matches!(self, Self::RivalColumn(_) | Self::Unassigned)
     }
 
     /// As a refusal of the whole of `input`.

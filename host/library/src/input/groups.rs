@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use super::log::Labels;
+use super::labels::Labels;
 use super::{Excerpt, Table};
 
 /// What a variable or a group is called. It prints as in a sentence.

@@ -1,8 +1,21 @@
 //! The numbers of one column. Their unit is never dropped, and never applied unasked.
 
-use super::cell::{Missing, PhysicalUnit, split_unit, starts_with_trouble};
+use std::cmp::Ordering;
+
+use deciban::Interval;
+use deciban_station::Entry;
+use itertools::Itertools;
+
+use super::cell::{
+    Missing, PhysicalUnit, has_digit, is_quantity, split_bound, split_unit, starts_with_trouble,
+};
 use super::layout::headings;
-use super::{Cause, Excerpt, Numbers, Result, Table};
+use super::log::Answer;
+use super::{Cause, Criterion, Excerpt, Numbers, Result, Table};
+
+/// Meters send 1e20 or 1e30 for an overload. Such a value counts only if the limits come near it.
+const OVERLOAD: f64 = 1e20;
+const FAR_BEYOND_LIMITS: f64 = 1e6;
 
 /// Reads one of a table's columns of values.
 pub struct Measurements {
@@ -10,30 +23,20 @@ pub struct Measurements {
     index: usize,
     pub scale: Scale,
     section: Option<u64>,
-    unit_column: Option<UnitColumn>,
-}
-
-/// A column that gives each value its unit.
-struct UnitColumn {
-    column: usize,
-    counted: Counted,
-}
-
-/// Which cells of such a column are units. Without a heading that says so, `A` may be a group.
-enum Counted {
-    All,
-    MultiplesOf(PhysicalUnit),
-    /// The column started with an empty cell.
-    WithPrefix,
+    /// The column that gives each value its unit.
+    pub unit_column: Option<usize>,
 }
 
 /// Turns cells into numbers that can be compared with each other.
-#[derive(Default)]
 pub struct Scale {
     pub numbers: Numbers,
     missing: Missing,
     /// The unit into which cells are converted. Without one, they count as written.
     target: Option<PhysicalUnit>,
+    /// The limits, if all that counts is whether a value is within them.
+    passes_within: Option<Interval>,
+    /// A value of this size is an instrument's code for an overload.
+    overload: f64,
     /// The unit of cells that have none of their own.
     in_heading: Option<PhysicalUnit>,
     /// The unit of the first value, and its line.
@@ -43,8 +46,8 @@ pub struct Scale {
 }
 
 impl Measurements {
-    pub fn new(table: &Table, index: usize, target: Option<PhysicalUnit>) -> Self {
-        let scale = Scale::new(table.numbers(), table.wanted.missing.clone(), target);
+    pub fn new(table: &Table, index: usize, criterion: Option<&Criterion>) -> Self {
+        let scale = Scale::new(table.numbers(), table.wanted.missing.clone(), criterion);
         Self { index, scale, section: None, unit_column: None }
     }
 
@@ -58,19 +61,21 @@ impl Measurements {
         if self.section != Some(table.section()) {
             self.look_for_units(table, column);
         }
-        if self.unit_column().is_none_or(|units| row.bytes(units).is_empty())
-            && let Some(value) = self.scale.plain(row.bytes(column))
-        {
-            return Ok(Some(value));
+        // A column that starts out empty can still have units that scale.
+        let is_prefixed = |next: &usize| {
+            row.bytes(*next).len() > 1
+                && !has_digit(row.bytes(*next))
+                && PhysicalUnit::prefixed(&row.text(*next)).is_some()
+        };
+        let units = self.unit_column.or(Some(column + 1).filter(is_prefixed));
+        let refuse = |cause| table.error_at(column, cause);
+        let after = table.pattern().map(|pattern| pattern.unit_after(column)).transpose();
+        let after = after.map_err(refuse)?.filter(|unit| !unit.is_empty()).map(Into::into);
+        let beside = after.or(units.map(|units| row.text(units))).unwrap_or_default();
+        match self.scale.plain(row.bytes(column)).filter(|_| beside.is_empty()) {
+            Some(value) => Ok(Some(value)),
+            None => self.scale.value(&row.text(column), &beside, row.line).map_err(refuse),
         }
-        let beside = self.unit_column.as_ref().map(|units| (units, row.text(units.column)));
-        let beside =
-            beside.as_ref().filter(|(units, text)| units.counts(text)).map_or("", |b| &b.1);
-        self.scale.value(&row.text(column), beside, row.line).map_err(|c| table.error_at(column, c))
-    }
-
-    pub fn unit_column(&self) -> Option<usize> {
-        self.unit_column.as_ref().map(|units| units.column)
     }
 
     #[cold]
@@ -81,48 +86,44 @@ impl Measurements {
             table.unit_of(column).or_else(in_settings).or(self.scale.in_heading.take());
         self.scale.last = None;
         let (row, layout) = (table.row(), &table.layout);
-        let is_headed = |other| table.header().is_some_and(|h| headings::is_units(&h.text(other)));
-        let as_units = |other: usize| {
-            let (text, is_next) = (row.text(other), other == column + 1);
-            let first = PhysicalUnit::known(&text);
-            let is_vouched_for = is_headed(other)
-                && if is_next {
-                    !text.contains(|c: char| c.is_ascii_digit())
-                } else {
-                    first.is_some() && text != "A"
-                };
-            let counted = if is_vouched_for { Counted::All } else { Counted::MultiplesOf(first?) };
-            Some(UnitColumn { column: other, counted })
+        let holds_units = |&other: &usize| {
+            let cells = table.head().iter().map(|row| row.text(other));
+            let cells = cells.filter(|cell| !self.scale.missing.has(cell)).collect_vec();
+            let is_next = other == column + 1;
+            // A lone letter is as often a group, a grade or a shift.
+            let letters = || cells.iter().filter(|cell| cell.len() == 1);
+            let are_groups =
+                !letters().all_equal() || !is_next && letters().any(|cell| cell != "V");
+            let units = cells.iter().filter(|cell| PhysicalUnit::resembles(cell) && **cell != "ng");
+            let is_headed = is_next && headings::is_units(&layout.heading(other));
+            let is_of_another = !is_next && other > 0 && is_quantity(&row.text(other - 1));
+            is_headed && !has_digit(row.bytes(other))
+                || 2 * units.count() > cells.len()
+                    && !are_groups
+                    && (!is_of_another || headings::is_units(&layout.heading(other)))
         };
-        let others = std::iter::once(column + 1)
-            .chain((0..row.cell_count()).filter(|&other| is_headed(other)));
-        let is_free = |other: &usize| !layout.values.contains(other);
-        let empty = Some(column + 1).filter(|next| {
-            is_free(next) && *next < row.cell_count() && row.bytes(*next).is_empty()
-        });
-        let empty = empty.map(|column| UnitColumn { column, counted: Counted::WithPrefix });
-        self.unit_column = others.filter(is_free).find_map(as_units).or(empty);
+        let is_free =
+            |other: &usize| !layout.values.contains(other) && !layout.labels.contains(other);
+        let others = std::iter::once(column + 1).chain(0..row.cell_count());
+        self.unit_column = others.filter(is_free).find(holds_units);
         // A row without a value may be without its unit too.
         let has_value = !self.scale.missing.has(&row.text(column));
         self.section = has_value.then(|| table.section());
     }
 }
 
-impl UnitColumn {
-    fn counts(&self, text: &str) -> bool {
-        match &self.counted {
-            Counted::All => true,
-            Counted::MultiplesOf(first) => {
-                first.text() == text || PhysicalUnit::new(text).exponent_to(first).is_some()
-            }
-            Counted::WithPrefix => !text.is_empty() && PhysicalUnit::new(text).has_prefix(),
-        }
-    }
-}
-
 impl Scale {
-    pub fn new(numbers: Numbers, missing: Missing, target: Option<PhysicalUnit>) -> Self {
-        Self { numbers, missing, target, ..Self::default() }
+    pub fn new(mut numbers: Numbers, missing: Missing, criterion: Option<&Criterion>) -> Self {
+        let limits = criterion.and_then(Criterion::limits);
+        let passes_within = criterion.and_then(Criterion::passes_within).map(|l| l.interval);
+        let ends = limits.iter().flat_map(|limits| [limits.interval.lower, limits.interval.upper]);
+        let sizes = ends.filter(|end| end.is_finite()).map(f64::abs);
+        sizes.clone().for_each(|size| numbers.expect_size(size));
+        let overload = sizes.map(|size| OVERLOAD.max(size * FAR_BEYOND_LIMITS)).reduce(f64::max);
+        let (target, overload) =
+            (limits.and_then(|l| l.unit.clone()), overload.unwrap_or(f64::INFINITY));
+        let (in_heading, first, last) = (None, None, None);
+        Self { numbers, missing, target, passes_within, overload, in_heading, first, last }
     }
 
     /// The unit that the values have, if the input shows one.
@@ -130,20 +131,47 @@ impl Scale {
         self.target.as_ref().or_else(|| self.first.as_ref()?.0.as_ref())
     }
 
+    #[inline]
+    pub fn judge(&self, value: Option<f64>) -> Answer {
+        match (value, self.passes_within) {
+            (Some(value), Some(limits)) => (Entry::from_measurement(value, limits), Some(value)),
+            (Some(value), None) => (Entry::from_value(value), None),
+            (None, _) => (Entry::Invalid, None),
+        }
+    }
+
     /// A short cut through [`Self::value`] for a bare number that follows another.
     #[inline]
     fn plain(&self, cell: &[u8]) -> Option<f64> {
         self.last.as_ref().filter(|(unit, exponent)| unit.is_empty() && *exponent == 0)?;
         let text = str::from_utf8(cell).ok()?;
-        self.numbers.plain(text).filter(|&value| !self.missing.has_number(text, value))
+        self.numbers.plain(text).filter(|&value| !self.is_code(text, value))
     }
 
     /// The number in `cell`, whose unit may stand `beside` it.
     pub fn value(&mut self, cell: &str, beside: &str, line: u64) -> Result<Option<f64>, Cause> {
+        if let Some(((side, bound), limits)) = split_bound(cell).zip(self.passes_within) {
+            let Some(bound) = self.value(bound, beside, line)? else { return Ok(None) };
+            // What is too small to be measured is not negative.
+            return match side {
+                Ordering::Less if bound <= limits.lower => Ok(Some(bound.next_down())),
+                Ordering::Greater if bound >= limits.upper => Ok(Some(bound.next_up())),
+                Ordering::Less
+                    if limits.contains(bound)
+                        && limits.contains(if bound > 0.0 { 0.0 } else { f64::MIN }) =>
+                {
+                    Ok(Some(bound))
+                }
+                Ordering::Greater if limits.contains(bound) && limits.upper.is_infinite() => {
+                    Ok(Some(bound))
+                }
+                _ => Err(Cause::OpenBound(Excerpt::of(cell))),
+            };
+        }
         let (digits, own) = split_unit(cell);
         self.numbers.learn(digits);
         let written = match self.numbers.number(digits) {
-            Ok(value) if self.missing.has_number(digits, value) => return Ok(None),
+            Ok(value) if self.is_code(digits, value) => return Ok(None),
             Ok(value) => value,
             Err(_) if self.missing.has(cell) || self.has_no_value_but_a_unit(cell) => {
                 return Ok(None);
@@ -174,10 +202,15 @@ impl Scale {
         match value {
             _ if !value.is_finite() => Ok(None),
             _ if is_like_the_last && self.missing.0.is_empty() => {
-                Ok((!self.missing.has_number("", value)).then_some(value))
+                Ok((!self.is_code("", value)).then_some(value))
             }
             _ => self.value(&format!("{value:.17e}"), "", line),
         }
+    }
+
+    #[inline]
+    fn is_code(&self, text: &str, value: f64) -> bool {
+        value.abs() >= self.overload || self.missing.has_number(text, value)
     }
 
     /// Whether what follows a number is no unit, as in `9.9 OL`. `nA` is one.

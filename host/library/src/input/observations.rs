@@ -6,8 +6,8 @@ use super::cell::{PhysicalUnit, is_not_available, is_same_label};
 use super::groups::{Matcher, Name, are_reversed};
 use super::measurements::Measurements;
 use super::{
-    Account, Cause, Column, Excerpt, Holds, Input, ReadError, Result, Selection, Table, UnitKey,
-    Used, Wanted,
+    Account, Cause, Column, Excerpt, Holds, Input, Keep, Labels, ReadError, Result, Selection,
+    Table, Used, Wanted,
 };
 
 /// Where the measurements are.
@@ -31,6 +31,9 @@ pub enum Arrangement<'a> {
 /// The values that one row adds to the first and to the second variable or group.
 pub type Observation = [Option<f64>; 2];
 
+/// A row's observation, whether it lacks nothing, and its line.
+type Reading = (Observation, bool, u64);
+
 pub struct Observations<'a> {
     table: Table,
     arrangement: Arrangement<'a>,
@@ -39,7 +42,11 @@ pub struct Observations<'a> {
     groups: Vec<String>,
     groups_are_reversed: bool,
     matcher: Matcher,
-    /// The line of the partner of the row last read.
+    /// Which row of each unit counts, until all have been read; and those rows, last first.
+    keep: Option<Keep>,
+    kept: Option<Vec<Reading>>,
+    /// The line of the row last read, and that of its partner.
+    line: u64,
     partner_line: Option<u64>,
     missing: u64,
     used: Used,
@@ -47,9 +54,12 @@ pub struct Observations<'a> {
 
 impl<'a> Observations<'a> {
     pub fn open(input: Input, arrangement: Arrangement<'a>, selection: &Selection) -> Result<Self> {
-        if let Some(UnitKey::Column(unit)) = &selection.unit
-            && !matches!(arrangement, Arrangement::Matched { id, .. } if id == unit)
-        {
+        let unit = selection.unit_column().map_err(|cause| cause.of(&input.name))?;
+        let is_clear = match arrangement {
+            Arrangement::Matched { id, .. } => unit == Some(id) && selection.keep.is_none(),
+            _ => selection.keep.is_some(),
+        };
+        if unit.is_some() && !is_clear {
             return Err(Cause::CannotJoin.of(&input.name));
         }
         let (holds, values, labels) = match arrangement {
@@ -60,8 +70,12 @@ impl<'a> Observations<'a> {
             Arrangement::Matched { x, group, id } => (Holds::Numbers, vec![x], vec![group, id]),
         };
         let (count, values) = (values.len(), values.into_iter().cloned().collect());
-        let wanted =
-            Wanted::new(holds, values, labels.iter().copied().cloned().collect(), selection);
+        let wanted = Wanted::new(
+            holds,
+            values,
+            labels.iter().copied().chain(selection.keep.and(unit)).cloned().collect(),
+            selection,
+        );
         let table = Table::open(input, wanted, selection)?;
         let columns = table.layout.labels[..labels.len()].iter().copied();
         if !columns.chain([table.value_column(0)]).all_unique() {
@@ -75,6 +89,9 @@ impl<'a> Observations<'a> {
             groups: Vec::new(),
             groups_are_reversed: false,
             matcher: Matcher::default(),
+            keep: selection.keep,
+            kept: None,
+            line: 0,
             partner_line: None,
             missing: 0,
             used: Used::default(),
@@ -83,26 +100,15 @@ impl<'a> Observations<'a> {
 
     /// The next row that has something to give.
     pub fn read(&mut self) -> Result<Option<Observation>> {
-        while self.table.advance()? {
-            let x = self.columns[0].read(&self.table)?;
-            let y = self.columns.get_mut(1).map_or(Ok(None), |column| column.read(&self.table))?;
-            let (observation, is_whole) = match self.arrangement {
-                Arrangement::One(_) => ([x, None], x.is_some()),
-                Arrangement::Paired(..) => ([y.and(x), x.and(y)], x.and(y).is_some()),
-                Arrangement::SideBySide(..) if self.table.is_past_a_column() => {
-                    ([x, y], x.or(y).is_some())
-                }
-                Arrangement::SideBySide(..) => ([x, y], x.and(y).is_some()),
-                Arrangement::Grouped(..) => {
-                    let group = self.group()?;
-                    ([0, 1].map(|index| x.filter(|_| group == Some(index))), x.and(group).is_some())
-                }
-                Arrangement::Matched { .. } => {
-                    self.pair(x)?.map_or(([None; 2], false), |pair| (pair.map(Some), true))
-                }
-            };
+        if let Some(keep) = self.keep.take() {
+            self.kept = Some(self.keep_one_of_each(keep)?);
+        }
+        while let Some((observation, is_whole, line)) = match &mut self.kept {
+            Some(kept) => kept.pop(),
+            None => self.read_row()?,
+        } {
+            self.line = line;
             self.missing += u64::from(!is_whole);
-            self.used.parts += self.table.row().further_lines;
             if observation != [None; 2] {
                 self.used.units += 1;
                 return Ok(Some(observation));
@@ -132,8 +138,7 @@ impl<'a> Observations<'a> {
 
     /// The first and the last line of the observation last read.
     pub fn lines(&self) -> [u64; 2] {
-        let line = self.table.row().line;
-        [self.partner_line.unwrap_or(line), line]
+        [self.partner_line.unwrap_or(self.line), self.line]
     }
 
     pub fn account(&self) -> Account {
@@ -173,7 +178,55 @@ impl<'a> Observations<'a> {
 
     /// A refusal of the row last read.
     pub fn error(&self, cause: impl ToString) -> ReadError {
-        self.table.error_at(self.table.value_column(0), Cause::Refused(cause.to_string()))
+        let error =
+            self.table.error_at(self.table.value_column(0), Cause::Refused(cause.to_string()));
+        ReadError { line: Some(self.line), ..error }
+    }
+
+    #[inline]
+    fn read_row(&mut self) -> Result<Option<Reading>> {
+        if !self.table.advance()? {
+            return Ok(None);
+        }
+        let x = self.columns[0].read(&self.table)?;
+        let y = self.columns.get_mut(1).map_or(Ok(None), |column| column.read(&self.table))?;
+        let (observation, is_whole) = match self.arrangement {
+            Arrangement::One(_) => ([x, None], x.is_some()),
+            Arrangement::Paired(..) => ([y.and(x), x.and(y)], x.and(y).is_some()),
+            Arrangement::SideBySide(..) if self.table.is_past_a_column() => {
+                ([x, y], x.or(y).is_some())
+            }
+            Arrangement::SideBySide(..) => ([x, y], x.and(y).is_some()),
+            Arrangement::Grouped(..) => {
+                let group = self.group()?;
+                ([0, 1].map(|index| x.filter(|_| group == Some(index))), x.and(group).is_some())
+            }
+            Arrangement::Matched { .. } => {
+                self.pair(x)?.map_or(([None; 2], false), |pair| (pair.map(Some), true))
+            }
+        };
+        self.used.parts += self.table.row().further_lines;
+        Ok(Some((observation, is_whole, self.table.row().line)))
+    }
+
+    /// A unit is known by its name together with its group.
+    fn keep_one_of_each(&mut self, keep: Keep) -> Result<Vec<Reading>> {
+        let (mut units, mut kept) = (Labels::default(), Vec::new());
+        let count = 1 + usize::from(matches!(self.arrangement, Arrangement::Grouped(..)));
+        while let Some(reading) = self.read_row()? {
+            let (row, columns) = (self.table.row(), &self.table.layout.labels[..count]);
+            self.table.label(columns[count - 1])?;
+            let (number, is_new) =
+                units.number(&columns.iter().map(|&c| row.bytes(c)).collect_vec().join(&0));
+            self.used.parts += u64::from(!is_new);
+            match kept.get_mut(number) {
+                Some(earlier) if keep == Keep::Last => *earlier = reading,
+                Some(_) => {}
+                None => kept.push(reading),
+            }
+        }
+        kept.reverse();
+        Ok(kept)
     }
 
     /// The pair that this row completes, with its groups in sorted order.

@@ -55,10 +55,10 @@ impl Row {
 
     /// The same row with an empty cell in front.
     pub(super) fn shifted_right(&self) -> Self {
-        let mut row = Self { line: self.line, ..Self::default() };
-        row.push(b"");
-        (0..self.cell_count()).for_each(|column| row.push(self.raw(column)));
-        row
+        Self {
+            line: self.line,
+            ..["".into()].into_iter().chain((0..self.cell_count()).map(|c| self.text(c))).collect()
+        }
     }
 
     /// How many more lines than one it takes.
@@ -103,7 +103,34 @@ impl Row {
         (0..self.cell_count()).rfind(is_filled).map_or(0, |last| last + 1)
     }
 
+    /// Whether it starts with `#`. `#N/A` is a value.
+    #[inline]
+    pub(super) fn is_remark(&self) -> bool {
+        let first = self.bytes(0);
+        first.first() == Some(&b'#')
+            && !first.ends_with(b"!")
+            && !first.eq_ignore_ascii_case(b"#n/a")
+    }
+
+    /// All the cells, with a byte between each two.
+    #[inline]
+    pub(super) fn all_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub(super) fn joined(&self) -> String {
+        self.cells().join(",")
+    }
+
     pub(super) fn excerpt(&self) -> Excerpt {
         Excerpt::of(&self.cells().join(" "))
+    }
+}
+
+impl<T: AsRef<str>> FromIterator<T> for Row {
+    fn from_iter<I: IntoIterator<Item = T>>(cells: I) -> Self {
+        let mut row = Self::default();
+        cells.into_iter().for_each(|cell| row.push(cell.as_ref().as_bytes()));
+        row
     }
 }

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use regex::bytes::Regex;
 
 use super::cell::is_same_label;
-use super::{Criterion, Limits, LogRequest, Mark};
+use super::{Cause, Criterion, Limits, LogRequest, Mark};
+use crate::arguments::kinds::Choice;
 use crate::arguments::request;
 
 request! {
@@ -24,6 +25,10 @@ request! {
         /// Rows with the same value here are one unit, which fails if any of them does. With the
         /// word line, every line is a trial of its own
         unit: Option<UnitKey> = name::<UnitKey>("COL"),
+        /// With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        keep: Option<Keep> = choice::<Keep>().needs("unit"),
+        /// Text that speaks of a failure or looks like a lot's name, and is neither; may be repeated
+        ignore: Vec<String> = parsed::<String>("TEXT"),
         /// The decimal mark, where a number such as 1.250 could have either
         decimal: Option<Mark> = name::<Mark>("point|comma"),
     }
@@ -75,6 +80,34 @@ pub enum UnitKey {
     Column(Column),
 }
 
+/// Which row of a unit that was tested again counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Keep {
+    First,
+    Last,
+}
+
+impl Choice for Keep {
+    const NAMES: &[(&str, Self)] = &[("first", Self::First), ("last", Self::Last)];
+}
+
+impl Selection {
+    /// The same for a result that has been picked out of its line.
+    pub(crate) fn without_pattern(&self) -> Self {
+        Self { pattern: None, ..self.clone() }
+    }
+
+    pub(super) fn unit_column(&self) -> Result<Option<&Column>, Cause> {
+        match &self.unit {
+            Some(UnitKey::Column(column)) => Ok(Some(column)),
+            _ if self.keep.is_some() => {
+                Err(Cause::Refused("`keep` needs `unit` with a column".into()))
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
 impl Filter {
     pub(super) fn admits(&self, cell: &str) -> bool {
         self.values.iter().any(|value| is_same_label(value, cell))
@@ -85,7 +118,9 @@ impl FromStr for Column {
     type Err = Infallible;
 
     fn from_str(text: &str) -> Result<Self, Infallible> {
-        Ok(text.parse().map_or_else(|_| Self::Name(text.trim().into()), Self::Number))
+        let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let name = quoted.filter(|name| super::cell::is_digits(name)).unwrap_or(text.trim());
+        Ok(text.parse().map_or_else(|_| Self::Name(name.into()), Self::Number))
     }
 }
 

@@ -104,7 +104,8 @@ impl RunSummary {
             return Some(format!(
                 "{} The lot is not accepted. Look for a change during the test, or for the rows \
                  of another lot.",
-                kind.contradiction(&progress, &self.course.rest?).unwrap_or(by_counts)
+                kind.contradiction(&progress, &self.course.rest.unwrap_or_default())
+                    .unwrap_or(by_counts)
             ));
         }
         if self.reason == "doubted" {
@@ -137,9 +138,7 @@ impl RunSummary {
 
     fn unmatched(&self) -> Option<String> {
         let line = self.log.as_ref()?.unmatched_failure?;
-        Some(format!(
-            "Line {line} speaks of a failure, but does not match the pattern and is not counted."
-        ))
+        Some(format!("Line {line} speaks of a failure that is not counted."))
     }
 
     fn unfinished(&self) -> Option<String> {

@@ -18,7 +18,7 @@ use deciban_station::{AnyState, Ending, Entry, Progress, Run, Tally};
 pub use drift::{Drift, FALSE_ALARMS};
 pub use particulars::{Failure, LogFindings, Particulars, Place, Rest, now};
 pub use path::Path;
-pub use record::{Event, FirstUnit, Record, Recorder, Stretch, replay};
+pub use record::{Event, FirstUnit, Record, Recorder, Source, Stretch, replay};
 pub(crate) use summary::CONTRADICTING;
 pub use summary::{RunSummary, Standing};
 pub use words::{describe, reason};
@@ -30,6 +30,9 @@ pub const PASS: Entry = Entry::Single(Outcome::Pass);
 
 /// A report lists this many failed units. The record has them all.
 const MOST_FAILURES_LISTED: usize = 1000;
+
+/// About as many as a record has room for.
+const MOST_STRETCHES: usize = 10_000_000;
 
 /// The station's own tally, with the path that it took. A pass costs nothing beyond the tally.
 pub struct Inspection {
@@ -59,7 +62,11 @@ pub struct Inspection {
 /// Where the stretches of a run go.
 pub enum Sink {
     Nowhere,
-    Memory(Vec<Stretch>),
+    /// Passes are only counted, unless it `names_passes`.
+    Memory {
+        stretches: Vec<Stretch>,
+        names_passes: bool,
+    },
     Record(Box<Recorder>),
 }
 
@@ -102,10 +109,61 @@ impl Inspection {
         Ok(std::mem::replace(&mut self.sink, sink))
     }
 
-    /// Counts one entry, unless the run is over. Its `place` is not asked for if it is a pass.
+    /// Counts one entry, unless the run is over. The `place` of a pass is asked for only by a record.
     #[inline]
     pub fn take(&mut self, entry: Entry, place: impl FnOnce() -> Place) -> Result<()> {
-        if entry == PASS { Ok(self.tally.take(PASS)?) } else { self.take_notable(entry, place()) }
+        match entry == PASS && !self.names_passes() {
+            true => Ok(self.tally.take(PASS)?),
+            false => self.take_if(entry, place, |_| Ok(())),
+        }
+    }
+
+    /// The same, but an entry that accepts is taken back unless the run `may_accept`.
+    #[inline]
+    pub fn take_if(
+        &mut self,
+        entry: Entry,
+        place: impl FnOnce() -> Place,
+        may_accept: impl FnOnce(&Self) -> Result<()>,
+    ) -> Result<()> {
+        let before = self.progress();
+        if before.ending.is_some() {
+            return Ok(());
+        }
+        if let Entry::Batch { passes, failures } = entry {
+            let size = passes.saturating_add(failures);
+            let first = *self.sizes[0].get_or_insert(size);
+            self.sizes[1] = self.sizes[1].or((size != first).then_some(size));
+        }
+        match self.tally.take(entry) {
+            Err(deciban::Error::SplitsBatch { .. }) => bail!(self.file.kind().misfit(self.sizes)),
+            outcome => outcome?,
+        }
+        if self.has_accepted()
+            && let Err(refusal) = may_accept(self)
+        {
+            self.tally.resume(before)?;
+            return Err(refusal);
+        }
+        let is_shown = self.failures_in(entry) > 0 || entry == Entry::Invalid || self.has_ended();
+        match self.names_passes() || is_shown {
+            true => self.note_entry(before, entry, place()),
+            false if entry == PASS => Ok(()),
+            false => self.note_entry(before, entry, Place::default()),
+        }
+    }
+
+    /// How many failures an entry has.
+    #[inline]
+    pub fn failures_in(&self, entry: Entry) -> u64 {
+        match entry {
+            Entry::Single(outcome) => u64::from(outcome == Outcome::Fail),
+            Entry::Batch { failures, .. } => failures,
+            Entry::Invalid => 0,
+            Entry::Value(value) => u64::from(
+                self.file.kind().limits().is_some_and(|limits| !limits.interval.contains(value)),
+            ),
+        }
     }
 
     pub fn take_passes(&mut self, passes: u64) -> Result<()> {
@@ -123,7 +181,7 @@ impl Inspection {
         self.take_passes(stretch.passes)?;
         match (stretch.then.entry(), &stretch.then) {
             (Some(entry), _) => self.take(entry, || stretch.place.clone())?,
-            (_, &Event::SkipTo(progress)) => self.skip_to(progress)?,
+            (_, Event::SkipTo(progress)) => self.skip_to(**progress)?,
             (_, event) => self.learn(event),
         }
         self.last_time = stretch.time.clone().or(self.last_time.take());
@@ -143,7 +201,7 @@ impl Inspection {
         let goes_on = after.failures >= before.failures && passes(after) >= passes(before);
         ensure!(goes_on && !self.has_ended(), "the counts {to:?} cannot follow {from:?}");
         self.tally.resume(to)?;
-        self.note_entries(from, Event::SkipTo(to), Place::default())
+        self.note_entries(from, Event::SkipTo(to.into()), Place::default())
     }
 
     /// Notes something that is no entry.
@@ -189,12 +247,10 @@ impl Inspection {
         self.board_run.as_ref()
     }
 
-    /// Whether `entry` would end the run in favour of the lot.
-    pub fn would_accept(&self, entry: Entry) -> Result<bool> {
-        let mut trial = Tally::new(Test::clone(&self.fresh), self.file.max_invalid);
-        trial.resume(self.progress())?;
-        let verdict = trial.take(entry).ok().and(trial.ending()).map(Ending::verdict);
-        Ok(matches!(verdict, Some(Verdict::Accept | Verdict::H0)))
+    /// Whether the plan has ended the run in favour of the lot.
+    #[inline]
+    pub fn has_accepted(&self) -> bool {
+        matches!(self.tally.ending(), Some(Ending::Decided(Verdict::Accept | Verdict::H0)))
     }
 
     /// The run that a station would report if it had ended for `reason`, unless its plan has ended it.
@@ -208,7 +264,7 @@ impl Inspection {
     /// Ends the record with `run`, to which the entries have to lead.
     pub fn conclude(mut self, run: Run) -> Result<RunSummary> {
         self.check(&run)?;
-        self.note(Event::End(run.clone()), Place::default())?;
+        self.note(Event::End(run.clone().into()), Place::default())?;
         if let Sink::Record(recorder) = &mut self.sink {
             recorder.sync()?;
         }
@@ -251,53 +307,48 @@ impl Inspection {
 
     fn learn(&mut self, event: &Event) {
         match event {
-            Event::Board(run) => self.board_run = Some(run.clone()),
+            Event::Board(run) => self.board_run = Some((**run).clone()),
             Event::Log(findings) => self.log = Some((**findings).clone()),
             Event::Resumed => self.resumed_after.push(Amount::of(self.progress().counts)),
             _ => {}
         }
     }
 
+    #[inline]
+    fn names_passes(&self) -> bool {
+        matches!(self.sink, Sink::Record(_) | Sink::Memory { names_passes: true, .. })
+    }
+
     #[inline(never)]
-    fn take_notable(&mut self, entry: Entry, place: Place) -> Result<()> {
-        let before = self.progress();
-        if before.ending.is_some() {
-            return Ok(());
-        }
+    fn note_entry(&mut self, before: Progress, entry: Entry, place: Place) -> Result<()> {
         let event = match entry {
-            Entry::Batch { passes, failures } => {
-                let size = passes.saturating_add(failures);
-                let first = *self.sizes[0].get_or_insert(size);
-                self.sizes[1] = self.sizes[1].or((size != first).then_some(size));
-                Event::Batch { passes, failures }
+            PASS if place.serial.is_none() && place.values.is_empty() && place.cells.is_empty() => {
+                return Ok(());
             }
+            PASS => Event::Pass,
+            Entry::Single(_) => Event::Fail,
+            Entry::Batch { passes, failures } => Event::Batch { passes, failures },
+            Entry::Value(value) => Event::Value(value),
             Entry::Invalid => {
-                self.last_invalid = place.clone();
+                self.last_invalid = place.outline();
                 Event::Invalid
             }
-            Entry::Single(_) => Event::Fail,
-            Entry::Value(value) => Event::Value(value),
         };
-        match self.tally.take(entry) {
-            Err(deciban::Error::SplitsBatch { .. }) => bail!(self.file.kind().misfit(self.sizes)),
-            outcome => outcome?,
-        }
         let state = self.progress().counts;
-        let (n, failures) =
-            (Amount::of(state), state.counts().failures - before.counts.counts().failures);
+        let failures = state.counts().failures - before.counts.counts().failures;
         if failures > 0 && self.failed.len() < MOST_FAILURES_LISTED {
-            self.failed.push(Failure { n, failures, place: place.clone() });
+            self.failed.push(Failure { n: Amount::of(state), failures, place: place.outline() });
         }
         self.note_entries(before, event, place)
     }
 
     fn note_entries(&mut self, before: Progress, event: Event, place: Place) -> Result<()> {
         let after = self.progress().counts;
-        if after != before.counts {
+        if after != before.counts && !matches!(event, Event::Pass) {
             self.path.mark(after);
         }
         if self.tally.ending() == Some(Ending::Decided(Verdict::Alarm)) {
-            self.note_alarm(place.clone())?;
+            self.note_alarm(place.outline())?;
         }
         let is_timed = self.particulars.is_live && matches!(self.sink, Sink::Record(_));
         self.emit(before.entries, event, place, is_timed.then(now))
@@ -321,7 +372,13 @@ impl Inspection {
         let stretch = Stretch { passes, then, place, time };
         match &mut self.sink {
             Sink::Nowhere => {}
-            Sink::Memory(stretches) => stretches.push(stretch),
+            Sink::Memory { stretches, .. } => {
+                ensure!(
+                    stretches.len() < MOST_STRETCHES,
+                    "the run passes the limit of 10 million recorded units"
+                );
+                stretches.push(stretch);
+            }
             Sink::Record(recorder) => recorder.write(&stretch)?,
         }
         Ok(())

@@ -31,13 +31,19 @@ pub struct Particulars {
     pub started: Option<String>,
 }
 
-/// Where a unit is in its log.
+/// Which unit it is, and what it has shown besides its result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Place {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub line: Option<u64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub serial: Option<String>,
+    /// What it measured, if limits have made that a pass or a failure.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub values: Vec<f64>,
+    /// Its row in a live input, against which the rows of a later input are held.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cells: Vec<String>,
 }
 
 /// A unit that failed, or a batch with failures.
@@ -60,7 +66,7 @@ pub struct LogFindings {
     pub lines: Account,
     /// `None` for a live input, which is not read past the stop.
     pub after_stop: Option<Rest>,
-    /// The first line that a pattern left out and that speaks of a failure.
+    /// The first line that speaks of a failure that is not counted.
     pub unmatched_failure: Option<u64>,
 }
 
@@ -78,11 +84,26 @@ pub struct Rest {
     pub sd: Option<f64>,
 }
 
+impl Place {
+    /// Whether the two could be one unit, as far as their serial numbers tell.
+    pub fn could_be(&self, other: &Self) -> bool {
+        self.serial
+            .as_ref()
+            .zip(other.serial.as_ref())
+            .is_none_or(|(a, b)| a.eq_ignore_ascii_case(b))
+    }
+
+    /// As a report shows it.
+    pub(super) fn outline(&self) -> Self {
+        Self { line: self.line, serial: self.serial.clone(), ..Self::default() }
+    }
+}
+
 impl Failure {
     /// Its serial number and line, or failing both its place in the run.
     pub fn name(&self) -> String {
         let name = match &self.place {
-            Place { serial: Some(serial), line: Some(line) } => {
+            Place { serial: Some(serial), line: Some(line), .. } => {
                 format!("{} (line {line})", Excerpt::of(serial))
             }
             Place { serial: Some(serial), .. } => Excerpt::of(serial).to_string(),

@@ -119,17 +119,20 @@ impl Inspection {
         }
     }
 
-    /// Whether the plan has accepted, but the whole of its file overturns that.
+    /// Whether the plan has accepted, but the whole of its input overturns that.
     pub fn is_contradicted(&self) -> bool {
         let is_accepted = self.progress().ending == Some(Ending::Decided(Verdict::Accept));
         let whole = self.log.as_ref().and_then(|log| log.after_stop?.with(self.progress().counts));
-        let ln_bf10 =
-            whole.filter(|_| is_accepted).and_then(|whole| self.file.kind().weigh_whole(whole));
-        let rest = self.log.as_ref().and_then(|log| log.after_stop).filter(|_| is_accepted);
-        ln_bf10.is_some_and(|ln_bf10| ln_bf10 >= CONTRADICTING.ln())
-            || rest
-                .and_then(|rest| self.file.kind().contradiction(&self.progress(), &rest))
-                .is_some()
+        let ln_bf10 = || whole.and_then(|whole| self.file.kind().weigh_whole(whole));
+        is_accepted
+            && (ln_bf10().is_some_and(|ln_bf10| ln_bf10 >= CONTRADICTING.ln())
+                || self.contradiction().is_some())
+    }
+
+    /// What overturns an accept apart from the counts, such as more units than the lot has.
+    pub fn contradiction(&self) -> Option<String> {
+        let rest = self.log.as_ref().and_then(|log| log.after_stop).unwrap_or_default();
+        self.file.kind().contradiction(&self.progress(), &rest)
     }
 
     fn ln_bf10(&self, state: AnyState) -> Option<f64> {
@@ -169,9 +172,9 @@ impl RunSummary {
         self.course.rest.unwrap_or_default().units_with(&self.course.progress)
     }
 
-    /// The counts of the whole file, if the input was one.
+    /// The counts of all that the input is known to have.
     pub(super) fn whole(&self) -> Option<Counts> {
-        self.course.rest?.with(self.state)
+        self.course.rest.unwrap_or_default().with(self.state)
     }
 
     pub(super) fn new(inspection: Inspection, run: &Run, broke_off: bool) -> Result<Self> {

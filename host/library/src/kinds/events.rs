@@ -127,6 +127,7 @@ impl Kind for EventsPlan {
         ensure!(columns.on_test > 0, "`on_test` must be at least 1");
         Ok(Criterion::Exposure(Exposure {
             ticks_per_unit: self.clock.ticks_per_unit,
+            is_life_test: self.clock.is_mtbf,
             ..columns.clone()
         }))
     }

@@ -54,6 +54,8 @@ request! {
         on_test: Option<u64> = count("N").under(READING).needs("exposure"),
         /// Both columns are running totals
         cumulative: bool = flag().under(READING).needs("failures"),
+        /// Only this one of the two columns is a running total
+        running_total: Option<Column> = name::<Column>("COL").under(READING).needs("failures").excludes("cumulative"),
         /// The log is no longer growing, so its last unit is whole even without a line end
         complete: bool = flag().under(READING),
         selection: Selection = part().under("Choosing rows"),
@@ -125,7 +127,11 @@ impl LotArguments {
 impl RunArguments {
     pub fn request(&self) -> RunRequest {
         let Self { complete, keep_going, resume, pins, cumulative, .. } = *self;
-        let mut log = LogRequest { each: self.each.clone(), ..self.results.request() };
+        let mut log = LogRequest {
+            each: self.each.clone(),
+            running_total: self.running_total.clone(),
+            ..self.results.request()
+        };
         if let Some((failures, trials)) = self.failures.clone().zip(self.trials.clone()) {
             log.criterion = Criterion::Counts { failures, trials, cumulative };
         }

@@ -6,15 +6,16 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use deciban::sequential::Outcome;
 use deciban_station::Entry;
+use itertools::Itertools;
 use wait_timeout::ChildExt;
 
 use super::stream::PATIENCE;
 use super::{Preparation, RunRequest, Session, Watcher};
-use crate::input::{Criterion, Excerpt, Judge, is_failure_word};
-use crate::inspection::{PASS, Place, RunSummary};
+use crate::input::{Answer, Criterion, Excerpt, Judge, Unread};
+use crate::inspection::{Event, PASS, Place, RunSummary, Source};
 use crate::plan_file::PlanFile;
 
 const MOST_OUTPUT: u64 = 64 << 20;
@@ -41,21 +42,23 @@ pub fn run_command(
     let request = &request.under(&plan)?;
     let has_no_words = matches!(&request.log.criterion, Criterion::Words { pass, fail } if pass.is_empty() && fail.is_empty());
     let goes_by_output = !has_no_words || request.selection.pattern.is_some();
-    let mut judge = goes_by_output
-        .then(|| Judge::new(&request.log.criterion, &request.selection))
-        .transpose()?;
+    let mut judge = Judge::new(&request.log.criterion, &request.selection)?;
     let preparation = Preparation::new(plan, request, true)?;
     ensure!(
         !request.resume || preparation.goes_on_with_new_units(),
         "a command can go on only from the `record` of a run on a command or a pipe"
     );
     watcher.begin()?;
-    let mut session = preparation.start(watcher)?;
+    let mut session = preparation.start(Some("the command".into()), watcher)?;
+    let name = command.words.iter().map(|word| word.display()).join(" ");
+    session
+        .note(Event::Source(Source { name, bytes: None, sha256: None }.into()), Place::default())?;
     while !session.is_over() {
         let execution = session.inspection.progress().entries + 1;
-        let counted = command.test_unit(&mut session, judge.as_mut(), watcher).and_then(|entry| {
-            let watcher = watcher.wants_each_unit().then_some(&mut *watcher);
-            session.observe_watched(entry, Place::default, watcher)
+        let tested = command.test_unit(&mut session, &mut judge, goes_by_output, watcher);
+        let counted = tested.and_then(|(entry, value)| {
+            let place = Place { values: Vec::from_iter(value), ..Place::default() };
+            session.count(entry, &place, watcher.wants_each_unit().then_some(&mut *watcher))
         });
         if let Err(error) = counted {
             return session
@@ -69,16 +72,17 @@ impl UnitCommand {
     fn test_unit(
         &self,
         session: &mut Session,
-        judge: Option<&mut Judge>,
+        judge: &mut Judge,
+        goes_by_output: bool,
         watcher: &mut dyn Watcher,
-    ) -> Result<Entry> {
+    ) -> Result<Answer> {
         session.wait(watcher)?;
         // A file never fills up as a pipe does, and no child that is left behind can hold it open.
         let mut output = tempfile::tempfile()?;
         let mut running = self.spawn(output.try_clone()?.into())?;
         let Some(status) = running.wait(self.timeout, || session.wait(watcher))? else {
             watcher.note("the command has timed out, which is an invalid reading");
-            return Ok(Entry::Invalid);
+            return Ok((Entry::Invalid, None));
         };
         if !status.success() {
             // Ctrl-C reaches the command too, and may get there first. That is no failure.
@@ -96,25 +100,38 @@ impl UnitCommand {
         let length = output.take(MOST_OUTPUT).read_to_end(&mut bytes)?;
         ensure!((length as u64) < MOST_OUTPUT, "its output passes the limit of 64 MiB");
         let text = String::from_utf8_lossy(&bytes);
-        let entry = match (judge, status.success()) {
-            (None, true) if is_failure_word(text.trim()) => bail!(
-                "it exits with 0, which passes, but prints {}; judge its output with `fail`",
-                Excerpt::of(text.trim())
-            ),
-            (None, true) => PASS,
-            (None, false) => Entry::Single(Outcome::Fail),
-            (Some(judge), true) => {
-                judge.judge(&text).map_err(|cause| anyhow!("its output: {cause}"))?
-            }
+        let fails = |answer: &Answer| session.inspection.failures_in(answer.0) > 0;
+        let answer = match (goes_by_output, status.success()) {
+            (false, true) => Ok((PASS, None)),
+            (false, false) => Ok((Entry::Single(Outcome::Fail), None)),
+            (true, true) => judge.judge(&text),
             // A failure may come with an exit code, but a pass with one cannot be trusted.
-            (Some(judge), false) => {
-                let limits = session.inspection.file.kind().limits();
-                let is_pass = |entry: Entry| match entry.value().zip(limits) {
-                    Some((value, limits)) => limits.interval.contains(value),
-                    None => entry == PASS,
-                };
-                judge.judge(&text).ok().filter(|&entry| !is_pass(entry)).unwrap_or(Entry::Invalid)
+            (true, false) => {
+                Ok(judge.judge(&text).ok().filter(fails).unwrap_or((Entry::Invalid, None)))
             }
+        };
+        let mention = judge
+            .mention(&text)
+            .filter(|_| answer.as_ref().is_ok_and(|a| a.0 != Entry::Invalid && !fails(a)));
+        let mut refuse = |text: String, error| {
+            session.hold(Unread { line: None, serial: None, text }).and(Err(error))
+        };
+        let (entry, value) = match (answer, mention) {
+            (Err(cause), _) => {
+                let result = judge
+                    .only_result(&text)
+                    .unwrap_or_else(|_| text.lines().next().unwrap_or_default().into());
+                return refuse(result.trim().into(), anyhow!("its output: {cause}"));
+            }
+            (_, Some(mention)) => {
+                let error = anyhow!(
+                    "it passes, but prints {}; judge its output with `match` or `fail`, or if that is no \
+                     failure, give the text to `ignore`",
+                    Excerpt::of(&mention.text)
+                );
+                return refuse(mention.text, error);
+            }
+            (Ok(answer), None) => answer,
         };
         if entry != PASS && (entry.value().is_none() || !status.success()) {
             let last_line = text.trim().lines().next_back().map(Excerpt::of);
@@ -123,7 +140,7 @@ impl UnitCommand {
             let fate = if entry == Entry::Invalid { "an invalid reading" } else { "a failure" };
             watcher.note(&format!("{fate}: the command ended with {status}{printed}"));
         }
-        Ok(entry)
+        Ok((entry, value))
     }
 
     fn spawn(&self, output: Stdio) -> Result<Running> {

@@ -4,9 +4,9 @@ use anyhow::{Context, Result, bail, ensure};
 use deciban::sequential::Outcome;
 use deciban_station::Entry;
 
-use super::{Interrupted, Preparation, RunRequest, Session, Watcher, check_live_row};
-use crate::input::{Column, Criterion, Exposure, Judge};
-use crate::inspection::{Place, RunSummary, Standing};
+use super::{Interrupted, Preparation, RunRequest, Session, Watcher};
+use crate::input::{Answer, Column, Criterion, Exposure, Judge, UnitKey};
+use crate::inspection::{PASS, Place, RunSummary, Standing};
 use crate::kinds::AnyPlan;
 use crate::plan_file::PlanFile;
 
@@ -46,6 +46,9 @@ impl FedRun {
             let [failures, exposure] = ["failures", "exposure"].map(|n| Column::Name(n.into()));
             request.log.criterion = Criterion::Exposure(Exposure::new(failures, exposure));
         }
+        let has_no_columns =
+            request.selection.unit.as_ref().is_none_or(|key| *key == UnitKey::Line);
+        ensure!(has_no_columns, "a run that is fed has no columns, so its `unit` can only be line");
         let preparation = Preparation::new(plan, &request, true)?;
         ensure!(
             !request.resume || preparation.goes_on_with_new_units(),
@@ -55,19 +58,27 @@ impl FedRun {
         let judge =
             (!has_events).then(|| Judge::new(&criterion, &request.selection)).transpose()?;
         let is_kept = request.record.is_some() || request.board.is_some();
-        Ok(Self { session: preparation.start(watcher)?, criterion, judge, is_kept })
+        Ok(Self {
+            session: preparation.start(Some("the units given".into()), watcher)?,
+            criterion,
+            judge,
+            is_kept,
+        })
     }
 
-    /// Counts a finding, which is then in the record and on the board. One that is refused changes
-    /// nothing. Says whether the run is over, or has raised an alarm and keeps going.
+    /// Counts a finding, which is then in the record and on the board. One that is refused is not
+    /// counted. Says whether the run is over, or has raised an alarm and keeps going.
     #[inline]
     pub fn observe(&mut self, finding: Finding<'_>, serial: Option<&str>) -> Result<bool> {
-        let (entry, alarms) = (self.entry(finding)?, self.session.inspection.alarms().len());
-        check_live_row(&self.session.inspection, entry)?;
-        self.session.observe(entry, || Place { line: None, serial: serial.map(String::from) })?;
+        let ((entry, value), alarms) =
+            (self.answer(finding)?, self.session.inspection.alarms().len());
+        let values = Vec::from_iter(value.filter(|_| self.is_kept || entry != PASS));
+        let place = Place { serial: serial.map(String::from), values, ..Place::default() };
+        let counted = self.session.count(entry, &place, None);
         if self.is_kept {
             self.session.save()?;
         }
+        counted?;
         Ok(self.is_over() || self.session.inspection.alarms().len() > alarms)
     }
 
@@ -95,8 +106,8 @@ impl FedRun {
     }
 
     #[inline]
-    fn entry(&mut self, finding: Finding<'_>) -> Result<Entry> {
-        Ok(match (finding, &self.criterion, &mut self.judge) {
+    fn answer(&mut self, finding: Finding<'_>) -> Result<Answer> {
+        let entry = match (finding, &self.criterion, &mut self.judge) {
             (Finding::Invalid, ..) => Entry::Invalid,
             (Finding::Events { failures, exposure }, Criterion::Exposure(clock), _) => {
                 clock.entry(failures, exposure).context("`exposure`")?
@@ -106,9 +117,9 @@ impl FedRun {
             }
             (_, _, None) => bail!("this plan counts `failures` in an `exposure`"),
             (Finding::Value(value), _, Some(judge)) => {
-                judge.judge_number(value).context("`value`")?
+                return judge.judge_number(value).context("`value`");
             }
-            (Finding::Answer(text), _, Some(judge)) => judge.judge(text).context("`value`")?,
+            (Finding::Answer(text), _, Some(judge)) => return judge.judge(text).context("`value`"),
             (_, criterion, _) if criterion.limits().is_some() => {
                 bail!("the run has limits, so give each unit's `value`")
             }
@@ -119,6 +130,7 @@ impl FedRun {
                     trials.checked_sub(failures).context("`failures` is above `trials`")?;
                 Entry::Batch { passes, failures }
             }
-        })
+        };
+        Ok((entry, None))
     }
 }

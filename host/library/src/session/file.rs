@@ -2,14 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use deciban::Sample;
-use deciban::sequential::{Counts, Outcome};
-use deciban_station::{Ending, Entry};
+use deciban::sequential::Counts;
+use deciban_station::Entry;
 
-use super::{
-    Interrupted, Preparation, RunRequest, Session, Watcher, check_finished, findings, one_too_many,
-    place_of,
-};
-use crate::input::{Cause, Input, Log, Unit, Used};
+use super::origin::Fingerprint;
+use super::{Interrupted, Preparation, RunRequest, Session, Watcher};
+use crate::input::{Cause, Input, Log, Mention, Unit};
 use crate::inspection::{Event, Inspection, PASS, Place, Rest, RunSummary, Sink, Stretch};
 use crate::plan_file::PlanFile;
 
@@ -18,8 +16,7 @@ const MOST_GROUPS: usize = 100_000;
 
 /// A run that touches neither record nor board, with the rows that follow its stop.
 struct DryRun {
-    inspection: Inspection,
-    used: Used,
+    session: Session,
     rest: Rest,
     /// The measurements in the rest.
     values: Sample,
@@ -27,53 +24,61 @@ struct DryRun {
 
 pub fn run_file(
     plan: PlanFile,
-    input: Input,
+    mut input: Input,
     request: &RunRequest,
     watcher: &mut dyn Watcher,
 ) -> Result<RunSummary> {
     let mut preparation = Preparation::new(plan, request, false)?;
     let request = preparation.request.clone();
+    let fingerprint = Fingerprint::of(&mut input, request.record.is_some());
     let mut log = Log::open(input, &request.log, &request.selection)?;
-    let mut dry = DryRun::new(&preparation.inspection)?;
     let is_all = request.record.is_none() && request.board.is_none() && !watcher.wants_each_unit();
-    if !is_all {
-        dry.inspection.redirect(Sink::Memory(Vec::new()))?;
-    }
+    let start = || {
+        let mut dry = DryRun::new(&preparation.inspection, &request)?;
+        let sink = Sink::Memory { stretches: Vec::new(), names_passes: request.record.is_some() };
+        dry.session.inspection.redirect(if is_all { Sink::Nowhere } else { sink })?;
+        anyhow::Ok(dry)
+    };
+    let (mut dry, mut restarts) = (start()?, 0);
     let mut read_all = || {
         while log.advance()? {
-            let unit = log.unit();
-            dry.add(&log, unit, request.complete, watcher)?;
+            if restarts != log.restarts() {
+                (dry, restarts) = (start()?, log.restarts());
+            }
+            dry.add(&log, watcher)?;
         }
-        anyhow::Ok(())
+        let mentions = log.take_mentions();
+        dry.judge_whole(&log, 0, mentions, dry.whole().failures)
     };
     let reading = read_all();
-    if is_all {
-        return reading.and_then(|()| dry.finish(&log));
-    }
-    let stretches = match dry.inspection.redirect(Sink::Nowhere)? {
-        Sink::Memory(stretches) => stretches,
-        _ => Vec::new(),
+    let inspection = &mut dry.session.inspection;
+    let stretches = match inspection.redirect(Sink::Nowhere)? {
+        Sink::Memory { stretches, .. } => stretches,
+        _ => return reading.and_then(|_| dry.session.finish()),
     };
-    let entries = dry.inspection.progress().entries;
-    if let Err(error) = reading {
-        // The record gets the units above the bad line, but never a verdict.
-        let entries = entries - u64::from(dry.inspection.has_ended());
-        if request.resume || entries == 0 {
-            return Err(error);
+    let entries = inspection.progress().entries;
+    let findings = match reading {
+        Ok(findings) => findings,
+        Err(error) => {
+            // The record gets the units above the bad line, but never a verdict.
+            let entries = entries - u64::from(inspection.has_ended());
+            if request.resume || entries == 0 {
+                return Err(error);
+            }
+            preparation.request.board = None;
+            let mut session = preparation.start(None, &mut ())?;
+            session.note(fingerprint.so_far(), Place::default())?;
+            session.deliver(&stretches, entries, &mut ())?;
+            return session.break_off(error);
         }
-        preparation.request.board = None;
-        let mut session = preparation.start(&mut ())?;
-        session.deliver(&stretches, entries, &mut ())?;
-        return session.break_off(error);
-    }
-    let findings = findings(&log, dry.used, Some(dry.rest));
-    dry.inspection.note(findings.clone(), Place::default())?;
+    };
     preparation.check_repeats(&stretches)?;
     watcher.begin()?;
-    let mut session = preparation.start(watcher)?;
+    let mut session = preparation.start(None, watcher)?;
+    session.note(fingerprint.so_far(), Place::default())?;
     // First, so that no part of the record can accept without what speaks against it.
-    session.inspection.note(findings, Place::default())?;
-    let pins = match session.relay.take_if(|_| dry.inspection.is_contradicted()) {
+    session.note(findings, Place::default())?;
+    let pins = match session.relay.take_if(|_| inspection.is_contradicted()) {
         Some(relay) => relay.abandon()?,
         None => None,
     };
@@ -98,17 +103,22 @@ pub fn run_each(
     let mut runs: Vec<Option<DryRun>> = Vec::new();
     while log.advance()? {
         let unit = log.unit();
-        ensure!(unit.group < MOST_GROUPS, log.error(unit, Cause::TooLarge("100,000 runs")));
+        ensure!(unit.group < MOST_GROUPS, log.error(Cause::TooLarge("100,000 runs")));
         runs.resize_with(runs.len().max(unit.group + 1), || None);
         let run = match &mut runs[unit.group] {
             Some(run) => run,
-            none => none.insert(DryRun::new(&pattern)?),
+            none => none.insert(DryRun::new(&pattern, request)?),
         };
-        run.add(&log, unit, request.complete, watcher)?;
+        run.add(&log, watcher)?;
     }
+    let mentions = log.take_mentions();
+    let failures =
+        runs.iter().flatten().map(|run| run.whole().failures).fold(0, u64::saturating_add);
     let finish = |(group, mut run): (usize, DryRun)| {
-        run.inspection.particulars.lot = log.group_name(group).context("`each` is missing")?;
-        run.finish(&log)
+        let lot = log.group_name(group).context("`each` is missing")?;
+        run.session.inspection.particulars.lot = lot;
+        run.judge_whole(&log, group, mentions.clone(), failures)?;
+        run.session.finish()
     };
     runs.into_iter()
         .enumerate()
@@ -118,75 +128,91 @@ pub fn run_each(
 }
 
 impl DryRun {
-    fn new(pattern: &Inspection) -> Result<Self> {
-        Ok(Self {
-            inspection: pattern.afresh()?,
-            used: Used::default(),
-            rest: Rest::default(),
-            values: Sample::new(),
-        })
+    fn new(pattern: &Inspection, request: &RunRequest) -> Result<Self> {
+        let session = Session::new(pattern.afresh()?, request);
+        Ok(Self { session, rest: Rest::default(), values: Sample::new() })
     }
 
     #[inline]
-    fn add(
-        &mut self,
-        log: &Log,
-        unit: &Unit,
-        is_complete: bool,
-        watcher: &mut dyn Watcher,
-    ) -> Result<()> {
-        if self.inspection.has_ended() {
-            return self
-                .add_to_rest(unit)
-                .ok_or_else(|| log.error(unit, Cause::TooLarge("2^63 units")).into());
+    fn add(&mut self, log: &Log, watcher: &mut dyn Watcher) -> Result<()> {
+        if !self.session.inspection.has_ended() {
+            return self.session.count_row(log, watcher, false);
         }
-        check_finished(log, unit, &self.inspection, is_complete)?;
-        let taken = self.inspection.take(unit.entry, || place_of(log, unit));
-        taken.map_err(|cause| log.error(unit, Cause::Refused(format!("{cause:#}"))))?;
-        self.used.add(unit);
-        if unit.entry == Entry::Invalid && self.inspection.has_ended() {
-            watcher.note(&one_too_many(log, unit));
-        }
-        Ok(())
+        self.add_to_rest(log.unit()).ok_or_else(|| log.error(Cause::TooLarge("2^63 units")).into())
     }
 
     #[inline]
     fn add_to_rest(&mut self, unit: &Unit) -> Option<()> {
-        let (units, failures) = match unit.entry {
-            Entry::Single(outcome) => (1, u64::from(outcome == Outcome::Fail)),
-            Entry::Batch { passes, failures } => (passes + failures, failures),
-            Entry::Invalid => (0, 0),
+        let units = match unit.entry {
+            Entry::Single(_) => 1,
+            Entry::Batch { passes, failures } => passes.checked_add(failures)?,
+            Entry::Invalid => 0,
             Entry::Value(value) => {
                 self.values.push(value).ok()?;
                 (self.rest.mean, self.rest.sd) = (self.values.mean(), self.values.sd());
-                (1, u64::from(!self.inspection.file.kind().limits()?.interval.contains(value)))
+                1
             }
         };
         let Rest { rows, counts, invalid, .. } = &mut self.rest;
         let n = counts.n.checked_add(units).filter(|n| *n < 1 << 63)?;
-        *counts = Counts { n, failures: counts.failures + failures };
+        *counts = Counts {
+            n,
+            failures: counts.failures + self.session.inspection.failures_in(unit.entry),
+        };
         *invalid += u64::from(unit.entry == Entry::Invalid);
         *rows += unit.lines;
-        self.used.after_stop = *rows;
         Some(())
     }
 
-    fn finish(mut self, log: &Log) -> Result<RunSummary> {
-        self.inspection.note(findings(log, self.used, Some(self.rest)), Place::default())?;
-        let run = self.inspection.as_run(Some(Ending::InputEnded))?;
-        self.inspection.conclude(run)
+    fn whole(&self) -> Counts {
+        let (at_stop, rest) =
+            (self.session.inspection.progress().counts.counts(), self.rest.counts);
+        Counts {
+            n: at_stop.n.saturating_add(rest.n),
+            failures: at_stop.failures.saturating_add(rest.failures),
+        }
+    }
+
+    /// Holds an accept to the guards, now that all of `log` is known with its `failures`.
+    fn judge_whole(
+        &mut self,
+        log: &Log,
+        group: usize,
+        mentions: Vec<Mention>,
+        failures: u64,
+    ) -> Result<Event> {
+        let (whole, session) = (self.whole(), &mut self.session);
+        session.used.after_stop = self.rest.rows;
+        session.note_mentions(mentions)?;
+        let findings = session.findings(log, Some(self.rest), failures);
+        session.note(findings.clone(), Place::default())?;
+        if !session.inspection.has_accepted() || session.inspection.is_contradicted() {
+            return Ok(findings);
+        }
+        session.guards.check_accept(log.table().name(), failures)?;
+        log.doubt(group).map_or(Ok(()), Err)?;
+        if log.could_lack_order(group) {
+            let mut at_once = session.inspection.afresh()?;
+            let all = Entry::Batch {
+                passes: whole.n.saturating_sub(whole.failures),
+                failures: whole.failures,
+            };
+            let agrees = at_once.take(all, Place::default).is_ok() && at_once.has_accepted();
+            ensure!(agrees, log.table().error(Cause::NoOrder));
+        }
+        Ok(findings)
     }
 }
 
 impl Preparation {
-    /// Refuses a file that does not start with the entries of the record that is to go on.
+    /// Refuses a file that does not start with the units of the record that is to go on.
     fn check_repeats(&self, file: &[Stretch]) -> Result<()> {
-        let mut in_file = entries_of(file).map(|(entry, _)| entry);
-        let in_record = self.record.iter().flat_map(|record| entries_of(&record.stretches));
-        ensure!(
-            in_record.map(|(entry, _)| entry).all(|entry| in_file.next() == Some(entry)),
-            super::OTHER_LOG
-        );
+        let mut in_file = entries_of(file);
+        let mut in_record = self.record.iter().flat_map(|record| entries_of(&record.stretches));
+        let is_next = |(entry, place): (Entry, &Place)| {
+            in_file.next().is_some_and(|next| next.0 == entry && next.1.could_be(place))
+        };
+        ensure!(in_record.all(is_next), super::OTHER_LOG);
         Ok(())
     }
 }
@@ -205,7 +231,7 @@ impl Session {
                 break;
             }
             ensure!(!watcher.is_interrupted(), Interrupted);
-            self.observe_watched(entry, || place.clone(), is_watched.then_some(&mut *watcher))?;
+            self.count(entry, place, is_watched.then_some(&mut *watcher))?;
         }
         Ok(())
     }
@@ -219,7 +245,9 @@ impl RunSummary {
 }
 
 fn entries_of(stretches: &[Stretch]) -> impl Iterator<Item = (Entry, &Place)> {
+    static NOWHERE: Place =
+        Place { line: None, serial: None, values: Vec::new(), cells: Vec::new() };
     stretches.iter().flat_map(|Stretch { passes, then, place, .. }| {
-        (0..*passes).map(|_| PASS).chain(Event::entry(then)).map(move |entry| (entry, place))
+        (0..*passes).map(|_| (PASS, &NOWHERE)).chain(then.entry().map(|entry| (entry, place)))
     })
 }

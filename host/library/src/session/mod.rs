@@ -1,24 +1,27 @@
 //! Carrying out a run: units come from a file, a pipe, a command, the caller or a board's sensor,
 //! and go to the plan, the record and the board.
 //!
-//! The host always counts. A board gets the same entries, and has to agree with it.
+//! Every unit goes through `Session::count` and its guards, whichever way it has come. The host
+//! always counts. A board gets the same entries, and has to agree with it.
 
 mod arguments;
 mod command;
 mod fed;
 mod file;
+mod guards;
+mod origin;
 mod preparation;
 mod request;
+mod resuming;
 mod sensor;
 mod stream;
 
 use std::collections::VecDeque;
 use std::fmt;
 
-use anyhow::{Error, Result, bail, ensure};
+use anyhow::{Error, Result, ensure};
 pub use arguments::{LotArguments, RecordArguments, RunArguments, StartArguments, WatchArguments};
 pub use command::{UnitCommand, run_command};
-use deciban::sequential::Counts;
 use deciban_station::{Ending, Entry};
 pub use fed::{FedRun, Finding};
 pub use file::{run_each, run_file};
@@ -27,8 +30,10 @@ pub use request::{Note, RunRequest, lot_name};
 pub use sensor::{start, watch};
 pub use stream::run_stream;
 
+use self::guards::Guards;
+use self::origin::Origin;
 use crate::device::Relay;
-use crate::input::{Cause, Log, Unit};
+use crate::input::{Cause, Log, ReadError, Used};
 use crate::inspection::{Event, Inspection, LogFindings, PASS, Place, Rest, RunSummary, Stretch};
 
 /// Whoever is following a run. The unit type follows none.
@@ -80,6 +85,13 @@ pub struct Interrupted;
 /// A run under way.
 pub struct Session {
     pub inspection: Inspection,
+    guards: Guards,
+    /// What a live input is called. A file is guarded whole, once it has been read.
+    live_input: Option<String>,
+    /// The lines of its log that it has used.
+    used: Used,
+    /// Whether the user has said that the log's last unit is whole.
+    is_complete: bool,
     relay: Option<Relay>,
     /// The entries of a resumed record, if the input has to give them again.
     to_repeat: VecDeque<Stretch>,
@@ -90,16 +102,90 @@ pub struct Session {
 }
 
 impl Session {
-    /// Counts one entry. Its `place` is not asked for if it is a pass.
-    #[inline]
-    pub fn observe(&mut self, entry: Entry, place: impl FnOnce() -> Place) -> Result<()> {
-        if !self.to_repeat.is_empty() {
-            return self.check_repeat(entry);
+    /// A run on a file, with no board.
+    fn new(inspection: Inspection, request: &RunRequest) -> Self {
+        Self {
+            inspection,
+            guards: Guards::new(request),
+            live_input: None,
+            used: Used::default(),
+            is_complete: request.complete,
+            relay: None,
+            to_repeat: VecDeque::new(),
+            is_board_done: false,
+            can_be_resumed: false,
         }
-        self.inspection.take(entry, place)?;
-        let Some(relay) = &mut self.relay else { return Ok(()) };
-        self.is_board_done = !relay.send(entry, self.inspection.progress())?;
+    }
+
+    /// Counts one unit, and tells a `watcher` of it. False if it is only more of an earlier one.
+    #[inline]
+    fn count(
+        &mut self,
+        entry: Entry,
+        origin: &impl Origin,
+        watcher: Option<&mut (dyn Watcher + '_)>,
+    ) -> Result<bool> {
+        if !self.to_repeat.is_empty() {
+            return self.check_repeat(entry, origin).map(|()| true);
+        }
+        match self.take(entry, origin) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(error) => return Err(self.refuse(entry, origin, error)),
+        }
+        if let Some(relay) = &mut self.relay {
+            self.is_board_done = !relay.send(entry, self.inspection.progress())?;
+        }
+        if let Some(watcher) = watcher {
+            self.save()?;
+            watcher.unit(&self.inspection, entry)?;
+        }
+        Ok(true)
+    }
+
+    /// The same for the unit that `log` has just read.
+    #[inline]
+    fn count_row(&mut self, log: &Log, watcher: &mut dyn Watcher, is_watched: bool) -> Result<()> {
+        let unit = log.unit();
+        if let Some(doubt) = unit.doubt.filter(|_| !self.is_complete) {
+            self.guards.unfinished = Some(log.error(Cause::Unfinished(doubt)));
+        }
+        match self.count(unit.entry, log, is_watched.then_some(&mut *watcher))? {
+            true => self.used.add(unit),
+            false => self.used.parts += unit.lines,
+        }
+        if unit.entry == Entry::Invalid && self.is_over() {
+            watcher.note(
+                &log.error(Cause::Refused("this invalid reading is one too many".into()))
+                    .to_string(),
+            );
+        }
         Ok(())
+    }
+
+    #[inline]
+    fn take(&mut self, entry: Entry, origin: &impl Origin) -> Result<bool> {
+        let Self { inspection, guards, live_input, .. } = self;
+        let placed = |error: Error| match error.is::<ReadError>() {
+            true => error,
+            false => origin.refusal(Cause::Refused(format!("{error:#}"))),
+        };
+        let Some(name) = live_input else {
+            return inspection.take(entry, || origin.place()).map(|()| true).map_err(placed);
+        };
+        if !guards.is_new(entry, origin)? {
+            return Ok(false);
+        }
+        let may_accept = |accepted: &Inspection| {
+            if let Some(sentence) = accepted.contradiction() {
+                return Err(Error::msg(sentence));
+            }
+            guards.check_accept(name, accepted.progress().counts.counts().failures)?;
+            origin.doubt().map_or(Ok(()), |doubt| Err(doubt.into()))
+        };
+        inspection.take_if(entry, || origin.place(), may_accept).map_err(placed)?;
+        guards.note_unit(origin.serial(), entry, inspection.failures_in(entry) > 0);
+        Ok(true)
     }
 
     /// Whether the run takes no more entries.
@@ -148,21 +234,6 @@ impl Session {
         if is_interrupted { self.inspection.summarise_unfinished() } else { Err(error) }
     }
 
-    /// Counts one entry, and tells the watcher if it wants to know.
-    #[inline]
-    fn observe_watched(
-        &mut self,
-        entry: Entry,
-        place: impl FnOnce() -> Place,
-        watcher: Option<&mut (dyn Watcher + '_)>,
-    ) -> Result<()> {
-        let is_new = self.to_repeat.is_empty();
-        self.observe(entry, place)?;
-        let Some(watcher) = watcher.filter(|_| is_new) else { return Ok(()) };
-        self.save()?;
-        watcher.unit(&self.inspection, entry)
-    }
-
     /// Saves all so far, and lets the watcher show it or interrupt.
     fn wait(&mut self, watcher: &mut dyn Watcher) -> Result<()> {
         ensure!(!watcher.is_interrupted(), Interrupted);
@@ -170,71 +241,35 @@ impl Session {
         watcher.waiting(&self.inspection)
     }
 
-    fn check_repeat(&mut self, entry: Entry) -> Result<()> {
+    fn check_repeat(&mut self, entry: Entry, origin: &impl Origin) -> Result<()> {
         let Some(next) = self.to_repeat.front_mut() else { return Ok(()) };
         let expected = match next.passes.checked_sub(1) {
             Some(left) => {
                 next.passes = left;
                 Some(PASS)
             }
+            None if !next.place.could_be(&origin.place()) => None,
             None => std::mem::replace(&mut next.then, Event::Wait).entry(),
         };
         ensure!(expected == Some(entry), OTHER_LOG);
         self.to_repeat.pop_front_if(|next| next.passes == 0 && next.then.entry().is_none());
         Ok(())
     }
+
+    /// How `log` has been read. The whole of it has so many `failures`.
+    fn findings(&self, log: &Log, after_stop: Option<Rest>, failures: u64) -> Event {
+        Event::Log(Box::new(LogFindings {
+            column: log.column_name(),
+            unit: log.physical_unit(),
+            lines: log.account(self.used),
+            after_stop,
+            unmatched_failure: self.guards.uncounted(failures).and_then(|mention| mention.line),
+        }))
+    }
 }
 
 const OTHER_LOG: &str =
     "this is not the log that led to the record; give the same log from its first row";
-
-fn place_of(log: &Log, unit: &Unit) -> Place {
-    Place { line: Some(unit.line), serial: log.serial() }
-}
-
-/// Refuses a unit that may be unfinished, if the lot would be accepted on it.
-#[inline]
-fn check_finished(
-    log: &Log,
-    unit: &Unit,
-    inspection: &Inspection,
-    is_complete: bool,
-) -> Result<()> {
-    match unit.doubt {
-        Some(doubt) if !is_complete && inspection.would_accept(unit.entry)? => {
-            Err(log.error(unit, Cause::Unfinished(doubt)).into())
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Refuses a row of counts that would accept although it belies the plan, as one that overfills
-/// the lot does. This is for live input: a file is checked whole, and ends in a fault.
-#[inline]
-fn check_live_row(inspection: &Inspection, entry: Entry) -> Result<()> {
-    let Entry::Batch { passes, failures } = entry else { return Ok(()) };
-    let counts = Counts { n: passes.saturating_add(failures), failures };
-    let row = Rest { counts, ..Rest::default() };
-    match inspection.file.kind().contradiction(&inspection.progress(), &row) {
-        Some(cause) if !inspection.has_ended() && inspection.would_accept(entry)? => bail!(cause),
-        _ => Ok(()),
-    }
-}
-
-/// Says where the invalid reading is that has ended a run.
-fn one_too_many(log: &Log, unit: &Unit) -> String {
-    log.error(unit, Cause::Refused("this invalid reading is one too many".into())).to_string()
-}
-
-fn findings(log: &Log, used: crate::input::Used, after_stop: Option<Rest>) -> Event {
-    Event::Log(Box::new(LogFindings {
-        column: log.column_name(),
-        unit: log.physical_unit(),
-        lines: log.account(used),
-        after_stop,
-        unmatched_failure: log.table().unmatched_failure(),
-    }))
-}
 
 impl fmt::Display for Interrupted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,12 +3,11 @@
 use anyhow::{Context, Result, bail, ensure};
 use deciban_station::{Run, Source};
 
+use super::resuming::{check, other};
 use super::{RunRequest, Session, Watcher, lot_name};
 use crate::device::{Board, Connection, NewRun, Relay};
 use crate::input::{Excerpt, Limits};
-use crate::inspection::{
-    Event, Inspection, PASS, Particulars, Place, Record, Recorder, Sink, describe,
-};
+use crate::inspection::{Event, Inspection, PASS, Place, Record, Recorder, Sink, describe};
 use crate::plan_file::PlanFile;
 
 pub struct Preparation {
@@ -87,8 +86,12 @@ impl Preparation {
         self.is_live && self.record.as_ref().is_some_and(|record| record.particulars.is_live)
     }
 
-    /// Starts the board's run and the record, or takes them up again.
-    pub fn start(mut self, watcher: &mut dyn Watcher) -> Result<Session> {
+    /// Starts the board's run and the record, or takes them up again. A live input gives its name.
+    pub fn start(
+        mut self,
+        live_input: Option<String>,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Session> {
         let can_be_resumed = self.request.record.is_some() || self.request.resume || !self.is_live;
         let mut relay = self.relay(watcher)?;
         let mut is_board_done = false;
@@ -110,12 +113,18 @@ impl Preparation {
             watcher.note("the run goes on from its record, so the input must hold only new units");
         }
         let inspection = self.open_record(relay.as_ref().map(|relay| &relay.run))?;
-        Ok(Session { inspection, relay, to_repeat, is_board_done, can_be_resumed })
+        let fresh = Session::new(inspection, &self.request);
+        let mut session =
+            Session { live_input, relay, to_repeat, is_board_done, can_be_resumed, ..fresh };
+        if let Some(record) = &self.record {
+            session.recall(&record.stretches, &self.request, is_repeated, watcher)?;
+        }
+        Ok(session)
     }
 
     /// The run up to the end of its record, which is open for more.
-    pub(super) fn open_record(mut self, board_run: Option<&Run>) -> Result<Inspection> {
-        let inspection = &mut self.inspection;
+    pub(super) fn open_record(&self, board_run: Option<&Run>) -> Result<Inspection> {
+        let mut inspection = self.inspection.afresh()?;
         match (&self.request.record, &self.record) {
             (Some(path), Some(record)) => {
                 record.stretches.iter().try_for_each(|stretch| inspection.follow(stretch))?;
@@ -125,8 +134,12 @@ impl Preparation {
                 if let Some((_, now)) = runs.filter(|(then, now)| !then.is_same(now)) {
                     bail!("{} is not the record of {}", path.display(), describe(now));
                 }
-                self.inspection.redirect(Sink::Record(Recorder::append(path, record)?.into()))?;
-                self.inspection.note(Event::Resumed, Place::default())?;
+                inspection.redirect(Sink::Record(Recorder::append(path, record)?.into()))?;
+                inspection.note(Event::Resumed, Place::default())?;
+                let reading = self.request.reading();
+                if reading != record.particulars.reading {
+                    inspection.note(Event::Reading(reading), Place::default())?;
+                }
             }
             (Some(path), None) => {
                 let recorder = Recorder::create(path, &inspection.file, &inspection.particulars)?;
@@ -135,9 +148,9 @@ impl Preparation {
             (None, _) => {}
         }
         if let Some(run) = board_run {
-            self.inspection.note(Event::Board(run.clone()), Place::default())?;
+            inspection.note(Event::Board(run.clone().into()), Place::default())?;
         }
-        Ok(self.inspection)
+        Ok(inspection)
     }
 
     pub(super) fn new_run(&self, source: Source) -> Result<NewRun> {
@@ -168,35 +181,4 @@ impl Preparation {
         replaced.inspect(|text| watcher.note(text));
         Relay::new(board, run, pins).map(Some)
     }
-}
-
-/// Refuses a record whose run is over, or was judged in another way than is now asked.
-fn check(record: Record, plan: &PlanFile, request: &RunRequest, is_live: bool) -> Result<Record> {
-    ensure!(record.can_go_on(), "its run is over, or it was written in an earlier format");
-    let hashes = [record.plan.hash()?, plan.hash()?];
-    let [began, given] = hashes.map(|hash| Some(format!("{hash:08x}")));
-    ensure!(began == given, other("plan", began, given));
-    let Particulars { limits, reading, notes, .. } = &record.particulars;
-    let began = limits.as_deref().map(str::parse::<Limits>).transpose()?;
-    let given = request.log.criterion.limits();
-    ensure!(began.as_ref() == given, other("limits", began, given));
-    let asked = request.particulars(false)?;
-    let listed = |choices: &[String]| Some(Excerpt::list(choices)).filter(|list| !list.is_empty());
-    ensure!(*reading == asked.reading, other("options", listed(reading), listed(&asked.reading)));
-    ensure!(
-        asked.notes.iter().all(|note| notes.contains(note)),
-        "a `note` cannot be added or changed"
-    );
-    ensure!(
-        !(request.log.criterion.is_cumulative() && is_live && record.particulars.is_live),
-        "running totals from a pipe would be counted again; give the whole log as a file"
-    );
-    Ok(record)
-}
-
-fn other(what: &str, began: Option<impl ToString>, given: Option<impl ToString>) -> String {
-    let texts = [began.map(|value| value.to_string()), given.map(|value| value.to_string())];
-    let [began, given] =
-        texts.map(|text| text.map_or(format!("no {what}"), |text| format!("the {what} {text}")));
-    format!("the run began with {began}, and cannot go on with {given}")
 }

@@ -85,12 +85,12 @@ impl RunRequest {
     }
 
     /// Each choice that bears on which units there are and which of them pass, as `name value`.
-    fn reading(&self) -> Vec<String> {
+    pub(super) fn reading(&self) -> Vec<String> {
         let name = |column: &Column| match column {
             Column::Name(name) => name.to_lowercase(),
             Column::Number(number) => number.to_string(),
         };
-        let Selection { filters, pattern, missing, unit, .. } = &self.selection;
+        let Selection { filters, pattern, missing, unit, keep, ignore, .. } = &self.selection;
         let mut choices =
             Vec::from_iter(self.log.column.iter().map(|c| format!("column {}", name(c))));
         match &self.log.criterion {
@@ -120,6 +120,9 @@ impl RunRequest {
         if let Some(UnitKey::Column(column)) = unit {
             choices.push(format!("unit {}", name(column)));
         }
+        choices.extend(keep.map(|keep| format!("keep {keep:?}").to_lowercase()));
+        choices.extend(ignore.iter().map(|text| format!("ignore {text}")));
+        choices.extend(self.log.running_total.iter().map(|c| format!("running_total {}", name(c))));
         choices.sort();
         choices
     }

@@ -10,12 +10,10 @@ use std::time::Duration;
 use anyhow::{Error, Result, bail};
 use deciban_station::Entry;
 
-use super::{
-    Interrupted, Preparation, RunRequest, Session, Watcher, check_finished, check_live_row,
-    findings, one_too_many, place_of,
-};
-use crate::input::{Cause, Excerpt, Input, Log, Used};
-use crate::inspection::{Event, FirstUnit, Place, RunSummary, Stretch};
+use super::origin::{Fingerprint, Origin};
+use super::{Interrupted, Preparation, RunRequest, Session, Watcher};
+use crate::input::{Cause, Excerpt, Input, Log, ReadError};
+use crate::inspection::{Event, FirstUnit, Place, RunSummary};
 use crate::plan_file::PlanFile;
 
 /// How long a wait may go without a look at the watcher.
@@ -50,26 +48,27 @@ pub fn run_stream<W: Watcher + 'static>(
         shared: shared.clone(),
     });
     let first_cause = |error: Error| shared.borrow_mut().error.take().unwrap_or(error);
-    let mut log = Log::open(
-        Input { name, bytes, is_live: true, frame: None },
-        &request.log,
-        &request.selection,
-    )
-    .map_err(|error| first_cause(error.into()))?;
-    let recorded = preparation.record.iter().flat_map(|record| &record.stretches);
-    let earlier = recorded.filter(|_| preparation.goes_on_with_new_units());
-    let first_of = |stretch: &Stretch| {
-        if let Event::First(first) = &stretch.then { Some(first.clone()) } else { None }
-    };
-    let earlier: Vec<_> = earlier.filter_map(first_of).collect();
-    let session = preparation.start(&mut shared.borrow_mut().watcher)?;
+    let mut input = Input { name: name.clone(), bytes, is_live: true, frame: None };
+    let fingerprint = Fingerprint::of(&mut input, request.record.is_some());
+    let unread = fingerprint.so_far();
+    let mut log = Log::open(input, &request.log, &request.selection)
+        .map_err(|error| first_cause(error.into()))?;
+    let earlier = preparation.recall_into(&mut log);
+    let mut session = preparation.start(Some(name), &mut shared.borrow_mut().watcher)?;
+    session.note(unread, Place::default())?;
     shared.borrow_mut().session = Some(session);
-    let mut used = Used::default();
-    let counting =
-        count(&mut log, &mut used, &shared, request.complete, &earlier).map_err(first_cause);
+    let counting = count(&mut log, &shared, &earlier).map_err(first_cause);
     let Some(mut session) = shared.borrow_mut().session.take() else { bail!("the run has gone") };
+    if !session.is_over() {
+        session.note_mentions(log.take_mentions())?;
+        let refusal = counting.as_ref().err().and_then(Error::downcast_ref::<ReadError>);
+        let unread = refusal.and_then(|refusal| log.unread(refusal));
+        unread.into_iter().chain(log.unfinished()).try_for_each(|line| session.hold(line))?;
+    }
+    session.note(fingerprint.so_far(), Place::default())?;
     if counting.as_ref().err().is_none_or(Error::is::<Interrupted>) {
-        session.inspection.note(findings(&log, used, None), Place::default())?;
+        let failures = session.inspection.progress().counts.counts().failures;
+        session.note(session.findings(&log, None, failures), Place::default())?;
     }
     match counting {
         Ok(()) => session.finish(),
@@ -79,66 +78,68 @@ pub fn run_stream<W: Watcher + 'static>(
 
 fn count<W: Watcher>(
     log: &mut Log,
-    used: &mut Used,
     shared: &RefCell<Shared<W>>,
-    is_complete: bool,
     earlier: &[FirstUnit],
 ) -> Result<()> {
     let is_watched = shared.borrow().watcher.wants_each_unit();
     let mut is_over = shared.borrow().session.as_ref().is_none_or(Session::is_over);
+    let mut is_first = true;
     while !is_over && log.advance()? {
-        let unit = log.unit();
         let Shared { session: Some(session), watcher, .. } = &mut *shared.borrow_mut() else {
             break;
         };
-        if used.units == 0 && unit.entry != Entry::Invalid {
+        if is_first && log.unit().entry != Entry::Invalid {
+            let (lot, unit) = (log.lot().map(String::from), log.physical_unit());
+            let column = log.table().header().map(|_| log.column_name().to_lowercase());
             let first = FirstUnit {
-                serial: log.serial(),
-                lot: log.lot().map(String::from),
-                unit: log.physical_unit(),
+                serial: log.place().serial.filter(|_| log.has_serials()),
+                lot,
+                unit,
+                column,
             };
             if let Some(cause) = earlier.iter().find_map(|earlier| misfit(earlier, &first)) {
-                bail!(log.error(unit, Cause::Refused(cause)));
+                bail!(log.error(cause));
             }
-            session.inspection.note(Event::First(first), Place::default())?;
+            session.note(Event::First(first.into()), Place::default())?;
+            is_first = false;
         }
-        check_finished(log, unit, &session.inspection, is_complete)?;
-        let observed = check_live_row(&session.inspection, unit.entry).and_then(|()| {
-            session.observe_watched(
-                unit.entry,
-                || place_of(log, unit),
-                is_watched.then_some(&mut *watcher),
-            )
-        });
-        observed.map_err(|cause| log.error(unit, Cause::Refused(format!("{cause:#}"))))?;
-        used.add(unit);
+        session.note_mentions(log.take_mentions())?;
+        session.count_row(log, watcher, is_watched)?;
         is_over = session.is_over();
-        if is_over && unit.entry == Entry::Invalid {
-            watcher.note(&one_too_many(log, unit));
-        }
     }
     Ok(())
 }
 
 /// Why an input that starts with `first` cannot go on from an `earlier` one.
-fn misfit(earlier: &FirstUnit, first: &FirstUnit) -> Option<String> {
-    // A log that is sent again from its top would count its units twice.
-    if let Some(serial) = first.serial.as_ref().filter(|_| first.serial == earlier.serial) {
-        let serial = Excerpt::of(serial);
-        return Some(format!(
-            "{serial} is in the record already; send only new units, or give the log as a file"
-        ));
+fn misfit(earlier: &FirstUnit, first: &FirstUnit) -> Option<Cause> {
+    let pairs = [
+        ("lot", &earlier.lot, &first.lot),
+        ("unit", &earlier.unit, &first.unit),
+        ("column", &earlier.column, &first.column),
+    ];
+    pairs.into_iter().find_map(|(what, then, now)| {
+        let (then, now) = then.as_ref().zip(now.as_ref()).filter(|(then, now)| then != now)?;
+        Some(Cause::OtherInput { what, then: Excerpt::of(then), now: Excerpt::of(now) })
+    })
+}
+
+impl Preparation {
+    /// Tells a `log` of new units what the rows of earlier inputs had, and gives their first units.
+    fn recall_into(&self, log: &mut Log) -> Vec<FirstUnit> {
+        let recorded = self.record.iter().filter(|_| self.goes_on_with_new_units());
+        let mut firsts = Vec::new();
+        for stretch in recorded.flat_map(|record| &record.stretches) {
+            let Place { line, cells, .. } = &stretch.place;
+            match (&stretch.then, stretch.then.entry()) {
+                (Event::First(first), _) => firsts.push((**first).clone()),
+                (_, Some(entry)) if !cells.is_empty() => {
+                    log.recall(cells, line.unwrap_or(0), self.inspection.failures_in(entry) > 0);
+                }
+                _ => {}
+            }
+        }
+        firsts
     }
-    [("lot", &earlier.lot, &first.lot), ("unit", &earlier.unit, &first.unit)].into_iter().find_map(
-        |(what, then, now)| {
-            let (then, now) = then.as_ref().zip(now.as_ref()).filter(|(then, now)| then != now)?;
-            Some(format!(
-                "the run began with the {what} {}, and this is {}",
-                Excerpt::of(then),
-                Excerpt::of(now)
-            ))
-        },
-    )
 }
 
 /// A reader that saves the run before it waits, so that no unit depends on the next one coming.

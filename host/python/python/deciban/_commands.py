@@ -23,8 +23,8 @@ START = Arguments(DECLARED["start"], DRAWING)
 WATCH = Arguments(DECLARED["watch"], DRAWING)
 
 # A run that is fed by its caller reads no table and runs no command.
-NOT_FED = ("cumulative", "complete", "on_test", "sheet", "timeout")
-FED = Arguments(argument for argument in DECLARED["run"] if "COL" not in argument.value_name and argument.name not in NOT_FED)
+NOT_FED = ("cumulative", "complete", "on_test", "sheet", "timeout", "keep")
+FED = Arguments(argument for argument in DECLARED["run"] if (argument.name == "unit" or "COL" not in argument.value_name) and argument.name not in NOT_FED)
 
 DATA = """
 

@@ -23,6 +23,8 @@ request! {
         count: Counted = choice::<Counted>().excludes("successes"),
         /// The columns of counts are running totals
         cumulative: bool = flag().needs("file successes"),
+        /// Only this one of the two columns is a running total
+        running_total: Option<Column> = name::<Column>("COL").needs("file successes").excludes("cumulative"),
         /// Only the rows of this lot, in a log that names lots
         lot: Option<String> = name::<String>("NAME").needs("file"),
         results: ResultOptions = part().under("Reading the log").excludes("successes"),
@@ -92,8 +94,12 @@ impl Counts {
 
     /// With a `group`, the test compares two rates.
     fn log<'a>(&'a self, source: &'a DataSource, group: Option<Column>) -> Given<'a> {
-        let mut request =
-            LogRequest { lot: self.lot.clone(), each: group, ..self.results.request() };
+        let mut request = LogRequest {
+            lot: self.lot.clone(),
+            each: group,
+            running_total: self.running_total.clone(),
+            ..self.results.request()
+        };
         // A log of batches has a column that is counted, which it calls failures.
         if let Some((successes, trials)) = self.successes.as_ref().zip(self.trials.as_ref()) {
             let (failures, trials) = (successes.column(), trials.column());

@@ -14,7 +14,7 @@ pub fn looks_numeric(text: &str) -> bool {
         && notation::scaled(&with_decimal_point(text), 0).is_some_and(f64::is_finite)
 }
 
-fn is_digits(text: &str) -> bool {
+pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -111,8 +111,8 @@ impl Numbers {
 
     /// Where cells are split by semicolons or tabs, a limit of 1000 makes 1.250 doubtful.
     pub(in crate::input) fn expect_size(&mut self, limit: f64) {
-        if b";\t".contains(&self.separator) && limit.is_finite() && limit.abs() >= 100.0 {
-            self.expected_size = self.expected_size.max(limit.abs());
+        if b";\t".contains(&self.separator) && limit >= 100.0 {
+            self.expected_size = self.expected_size.max(limit);
         }
     }
 

@@ -1,19 +1,20 @@
 //! Units of measurement in cells, headings and limits.
 
+use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
 use anyhow::{Context, ensure};
 use deciban::Interval;
 
-use super::{looks_numeric, words_of};
+use super::{is_among, looks_numeric, words_of};
 use crate::format::exact;
 use crate::notation;
 
 /// The spellings of each unit that takes a prefix. The first names it.
 const BASES: [&[&str]; 22] = [
-    &["V", "v", "VDC", "VAC", "Vdc", "Vac", "volt"],
-    &["A", "ADC", "AAC", "amp", "ampere"],
+    &["V", "v", "volt"],
+    &["A", "amp", "ampere"],
     &["ohm", "\u{3a9}", "\u{2126}"],
     &["Hz", "hz", "HZ", "hertz"],
     &["W", "watt"],
@@ -63,7 +64,10 @@ const PREFIXES: [(&[&str], i32); 8] = [
 const SHARES: [(&str, i32); 4] = [("%", -2), ("\u{2030}", -3), ("ppm", -6), ("ppb", -9)];
 
 /// Instruments that write only capitals mean milli by these, and everyone else means mega.
-const MILLI_OR_MEGA: [&str; 5] = ["MV", "MA", "MW", "MVDC", "MADC"];
+const MILLI_OR_MEGA: [&str; 3] = ["MV", "MA", "MW"];
+
+/// How a voltage or a current is measured, which does not change its unit.
+const MODES: [&str; 2] = ["dc", "ac"];
 
 /// A unit such as mV. One that is not known equals only itself.
 #[derive(Clone, Debug)]
@@ -86,16 +90,23 @@ impl PhysicalUnit {
         Some(Self::new(text)).filter(Self::has_prefix)
     }
 
+    /// Whether the text is a unit, or would be one with a prefix in another letter case.
+    pub fn resembles(text: &str) -> bool {
+        let is_base = |base: &str| BASES[..6].iter().any(|names| is_among(names, base));
+        let base = text.strip_prefix(['p', 'n', 'u', 'm', 'k', 'P', 'N', 'U', 'M', 'K']);
+        look_up(text).is_some() || base.is_some_and(|base| is_base(base) || base == "S")
+    }
+
     /// The unit in a heading such as `leak (mA)`, `leak/mA` or `[mA]`.
     pub fn in_heading(heading: &str) -> Option<Self> {
         // A small v by itself names a variable.
         let inner = Some(heading).filter(|heading| *heading != "v")?.trim_end_matches([')', ']']);
-        let last = inner.rsplit(['(', '[', '/', '_', ' ']).next()?;
+        let last = without_mode(inner).filter(|rest| rest.ends_with(' ')).unwrap_or(inner);
+        let last = last.trim_end().rsplit(['(', '[', '/', '_', ' ']).next()?;
         let is_bracketed = inner.len() < heading.len() && !last.is_empty();
         let anywhere = || words_of(heading).skip(1).find_map(Self::prefixed);
-        Self::known(last)
-            .or_else(anywhere)
-            .or_else(|| (is_bracketed && is_unit(last)).then(|| Self::new(last)))
+        let is_unknown = is_bracketed && is_unit(last) || last != heading && Self::resembles(last);
+        Self::known(last).or_else(anywhere).or_else(|| is_unknown.then(|| Self::new(last)))
     }
 
     pub fn text(&self) -> &str {
@@ -122,7 +133,18 @@ impl PhysicalUnit {
     }
 }
 
+fn without_mode(text: &str) -> Option<&str> {
+    let (unit, mode) = text.split_at_checked(text.len().checked_sub(2)?)?;
+    is_among(&MODES, mode).then_some(unit)
+}
+
 fn look_up(text: &str) -> Option<(&'static str, i32)> {
+    if let Some(unit) = without_mode(text).map(|unit| unit.trim_end_matches([' ', '_'])) {
+        // In SCPI's MVAC and UADC, the prefix is a small letter written large.
+        let scpi = unit.strip_prefix(['M', 'U', 'N']).filter(|base| ["V", "A"].contains(base));
+        let unit = scpi.map_or(unit.into(), |base| unit[..1].to_lowercase() + base);
+        return look_up(&unit).filter(|(base, _)| ["V", "A"].contains(base));
+    }
     // Symbols differ by letter case, and words do not.
     let spells = |text: &str, spelling: &str| {
         let singular = text.strip_suffix(['s', 'S']).unwrap_or(text);
@@ -148,6 +170,7 @@ fn look_up(text: &str) -> Option<(&'static str, i32)> {
 /// Whether the text could be a unit, known or not. The `k7` of `4k7` and the `xFF` of `0xFF` are none.
 fn is_unit(text: &str) -> bool {
     let is_symbol = |c: char| c.is_alphabetic() || "%\u{2030}\u{b0}\u{2103}".contains(c);
+    let text = without_mode(text).and_then(|unit| unit.strip_suffix(' ')).unwrap_or(text);
     let stem =
         text.strip_suffix(['2', '3']).filter(|stem| stem.ends_with(['m', 's'])).unwrap_or(text);
     stem.starts_with(is_symbol)
@@ -169,9 +192,17 @@ pub fn split_unit(text: &str) -> (&str, &str) {
     }
 }
 
-/// Whether the text is a number, with or without a unit.
+/// For `<0.01` and `>2 GOhm`: on which side of its number the value lies, and that number.
+pub fn split_bound(text: &str) -> Option<(Ordering, &str)> {
+    let below = text.strip_prefix(['<', '\u{2264}']).map(|rest| (Ordering::Less, rest));
+    let (side, rest) =
+        below.or(text.strip_prefix(['>', '\u{2265}']).map(|r| (Ordering::Greater, r)))?;
+    Some((side, rest.trim_start()))
+}
+
+/// Whether the text is a number or a bound on one, with or without a unit.
 pub fn is_quantity(text: &str) -> bool {
-    looks_numeric(split_unit(text).0)
+    looks_numeric(split_unit(split_bound(text).map_or(text, |bound| bound.1)).0)
 }
 
 /// What a measurement must be to pass, as in `3.2V,3.4V` or `0,50`.
@@ -263,8 +294,12 @@ mod tests {
             ("ppm", "%"),
             ("Volts", "mV"),
             ("ms", "s"),
+            ("MVAC", "Volt DC"),
+            ("MOHM", "ohm"),
+            ("MHZ", "Hz"),
         ];
-        assert_eq!(pairs.map(|(from, to)| power(from, to)), [-3, -3, 3, -3, -4, 3, -3].map(Some));
+        let powers = [-3, -3, 3, -3, -4, 3, -3, -3, 6, 6];
+        assert_eq!(pairs.map(|(from, to)| power(from, to)), powers.map(Some));
         for (from, to) in [("MV", "V"), ("mA", "V"), ("min", "in"), ("dBm", "dB"), ("ft", "m")] {
             assert_eq!(power(from, to), None, "{from}");
         }

@@ -7,7 +7,7 @@ use crate::input::{Cause, Excerpt};
 
 const PASSES: &[&str] = &["pass", "passed", "ok", "good", "go", "conforming", "accept", "accepted"];
 #[rustfmt::skip]
-const FAILURES: &[&str] = &[
+pub const FAILURES: &[&str] = &[
     "fail", "failed", "ng", "nok", "not ok", "bad", "nogo", "no-go", "no go", "defective",
     "nonconforming", "reject", "rejected",
 ];
@@ -49,7 +49,11 @@ pub fn is_truth(text: &str) -> bool {
 
 /// Whether the text is a result without any option.
 pub fn is_result_word(text: &str) -> bool {
-    is_among(PASSES, text) || is_failure_word(text)
+    is_pass_word(text) || is_failure_word(text)
+}
+
+pub fn is_pass_word(text: &str) -> bool {
+    is_among(PASSES, text)
 }
 
 pub fn is_failure_word(text: &str) -> bool {
@@ -65,10 +69,6 @@ fn without_detail(text: &str) -> &str {
 
 pub fn words_of(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(|letter: char| !letter.is_alphabetic()).filter(|word| !word.is_empty())
-}
-
-pub fn mentions_failure(text: &str) -> bool {
-    words_of(text).any(|word| is_among(FAILURES, word))
 }
 
 /// Whether the text reads like an instrument's complaint, as `VI_ERROR_TMO: Timeout expired` does.

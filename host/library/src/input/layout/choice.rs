@@ -1,12 +1,11 @@
-//! Which column of a log holds its results, when the user has not said.
-
-use std::borrow::Cow;
+//! Which column of a log holds its results, when the user has not said. The choice stands only as
+//! long as no later row puts it in doubt.
 
 use itertools::Itertools;
 
-use super::likeness::Shape;
 use super::{Layout, Wanted, headings};
 use crate::input::Row;
+use crate::input::cell::is_digits;
 
 /// The columns that have values about as often as any has. Without any values, all of them.
 pub fn candidates(rows: &[Row], wanted: &Wanted) -> Vec<usize> {
@@ -21,48 +20,46 @@ pub fn candidates(rows: &[Row], wanted: &Wanted) -> Vec<usize> {
     (0..counts.len()).filter(|&column| 2 * counts[column] >= most).collect()
 }
 
-/// The one column that can be meant, if there is just one.
 pub fn choose(data: &[Row], layout: &Layout, width: usize, wanted: &Wanted) -> Option<usize> {
-    let header = layout.header.as_ref();
-    let heading = |column| header.map_or(Cow::Borrowed(""), |header| header.text(column));
     if width <= 1 {
         return Some(0);
     }
-    let has_values = |&column: &usize| data.iter().any(|row| wanted.is_value(&row.text(column)));
+    let columns = (0..width).filter(|column| !layout.labels.contains(column));
+    let has = |column, test: &dyn Fn(&str) -> bool| data.iter().any(|row| test(&row.text(column)));
     if !wanted.has_words() {
-        let is_measured = |&column: &usize| {
-            !layout.labels.contains(&column)
-                && (header.is_none() || !headings::is_identifier(&heading(column)))
+        let could_be_measured = |&column: &usize| {
+            let heading = layout.heading(column);
+            has(column, &|cell| wanted.could_be_value(cell))
+                && !(headings::is_serial(&heading) || headings::is_lot(&heading))
         };
-        let could_be_read =
-            |&column: &usize| data.iter().any(|row| wanted.could_be_value(&row.text(column)));
-        return (0..width).filter(is_measured).filter(could_be_read).exactly_one().ok();
+        let mut columns = columns.filter(could_be_measured).collect_vec();
+        if columns.len() > 1 {
+            columns.retain(|&column| !is_counter(data, column));
+        }
+        return columns.into_iter().exactly_one().ok();
     }
-    let is_about_results = |column| headings::is_about_results(&heading(column));
-    if let Ok(named) = (0..width).filter(|&c| headings::is_results(&heading(c))).exactly_one() {
-        let is_rival =
-            |&other: &usize| other != named && is_about_results(other) && has_values(&other);
-        return (!(0..width).any(|other| is_rival(&other))).then_some(named);
-    }
-    let could_be_read =
-        |&column: &usize| data.iter().all(|row| wanted.missing.has(&row.text(column)));
-    let with_values = (0..width).filter(has_values).exactly_one().ok();
+    let with_results = || columns.clone().filter(|&c| has(c, &|cell| wanted.is_value(cell)));
+    let is_headed = |&column: &usize| headings::is_results(&layout.heading(column));
     // A live log can start with an invalid reading.
-    let only = with_values.or_else(|| {
-        (0..width).filter(could_be_read).exactly_one().ok().filter(|_| data.len() == 1)
-    })?;
-    // Another column may hold the results in words or flags that are not known.
-    let is_rival = |other: usize| {
-        let cells = || data.iter().map(|row| row.text(other));
-        let is_word =
-            |cell: Cow<'_, str>| Shape::of(&cell) == Shape::Words || cell == "0" || cell == "1";
-        let kinds = cells().unique().count();
-        let is_open_to_doubt = match header {
-            Some(_) if is_about_results(only) => is_about_results(other) && kinds <= 3,
-            Some(_) => !headings::is_identifier(&heading(other)),
-            None => (2..=3).contains(&kinds) && data.len() > kinds,
-        };
-        other != only && !layout.labels.contains(&other) && is_open_to_doubt && cells().all(is_word)
-    };
-    (!(0..width).any(is_rival)).then_some(only)
+    let is_invalid = |&column: &usize| data.len() == 1 && has(column, &|c| wanted.missing.has(c));
+    let usual = candidates(data, wanted);
+    (with_results().find(is_headed))
+        .or_else(|| columns.clone().find(is_headed))
+        .or_else(|| with_results().rfind(|column| usual.contains(column)))
+        .or_else(|| columns.clone().filter(is_invalid).exactly_one().ok())
+}
+
+/// Whether the column numbers the rows, or is a first column of times.
+fn is_counter(data: &[Row], column: usize) -> bool {
+    let cells = data.iter().map(|row| row.text(column));
+    let numbers =
+        cells.filter_map(|cell| Some((cell.replace(',', ".").parse::<f64>().ok()?, cell)));
+    let (numbers, cells): (Vec<_>, Vec<_>) = numbers.unzip();
+    let is_whole = cells.iter().all(|cell| is_digits(cell));
+    match numbers[..] {
+        [] => false,
+        [only] => column == 0 && (is_whole || only == 0.0),
+        [first, .., last] if is_whole => numbers.is_sorted() && first < last,
+        _ => column == 0 && numbers.is_sorted_by(|a, b| a < b),
+    }
 }

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::likeness::{Likeness, Shape, is_remark};
+use super::likeness::Likeness;
 use super::{Holds, Wanted, headings};
+use crate::input::cell::Shape;
 use crate::input::{Cause, Column, Excerpt, Row};
 
 /// The cells of `row` that are `name`: exactly if any is, or else in another letter case.
@@ -67,7 +68,7 @@ pub fn with_names(rows: &[Row], names: &[&str], wanted: &Wanted) -> usize {
     };
     let ends = candidates.iter().copied().skip(1).chain([rows.len()]);
     let likeliest = || {
-        let first_widest = |&row: &usize| (matches[row], !is_remark(&rows[row]), rows[row].width());
+        let first_widest = |&row: &usize| (matches[row], !rows[row].is_remark(), rows[row].width());
         (0..rows.len()).rev().max_by_key(first_widest).unwrap_or(0)
     };
     candidates.iter().zip(ends).find_map(heads_data).unwrap_or_else(likeliest)
@@ -82,12 +83,14 @@ pub enum Start {
 /// Where the table starts if no column is given by name. A refusal comes with its line.
 pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, Cause)> {
     let first_value = rows.iter().position(|row| like.has_value(row) && !like.could_be_header(row));
-    let first_result = rows.iter().position(|row| like.has_value(row) && like.could_be_result(row));
+    let is_result = |row: &Row| like.has_value(row) && like.could_be_result(row);
+    let first_result = rows.iter().position(|row| is_result(row) && !like.could_be_header(row));
     let first_data = first_result.max(first_value).unwrap_or(rows.len());
     let above = &rows[..first_data];
     // Rows of limits can stand between the header and the data, but settings cannot.
     let is_setting = |row: &Row| {
-        like.has_value(row) && !like.could_be_header(row) && headings::label(&row.text(0)).is_none()
+        let is_limit = headings::is_summary(&row.text(0)) || row.width() == like.typical.width();
+        like.has_value(row) && !like.could_be_header(row) && !is_limit
     };
     let after_settings = above.iter().rposition(is_setting).map_or(0, |last| last + 1);
     let best_of = |range: std::ops::Range<usize>| {
@@ -109,7 +112,7 @@ pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, C
     else {
         let is_title = |row: &Row| {
             let is_prose = row.width() == 1 && row.text(0).contains([' ', '=', ':']);
-            is_remark(row) || is_prose || row.width() < like.typical.width()
+            row.is_remark() || is_prose || row.width() < like.typical.width()
         };
         return Ok(Start::Data(
             rows[..first_setting].iter().take_while(|row| is_title(row)).count(),
@@ -142,7 +145,7 @@ pub fn has_row_names(header: &Row, data: &[Row]) -> bool {
     };
     let is_numbered = || {
         data.len() > 2
-            && !headings::is_identifier(&header.text(0))
+            && !headings::is_familiar(&header.text(0))
             && (1u64..).zip(data).all(|(number, row)| row.text(0) == number.to_string())
     };
     !data.is_empty()

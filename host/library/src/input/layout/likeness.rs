@@ -4,61 +4,13 @@ use itertools::Itertools;
 
 use super::{Holds, Wanted, headings};
 use crate::input::cell::{
-    PhysicalUnit, is_result_word, mentions_error, mentions_failure, starts_with_trouble,
+    PhysicalUnit, Shape, are_numbered_alike, has_digit, is_digits, is_failure_word, mentions_error,
+    starts_with_trouble,
 };
 use crate::input::{Row, looks_numeric};
 
 /// The characters besides a space that split cells.
 pub const SEPARATORS: [char; 4] = [',', ';', '\t', '|'];
-
-/// What a cell looks like.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Shape {
-    Empty,
-    /// A number, a date or a time.
-    Figures,
-    /// Letters and digits without a space, such as SN17.
-    Code,
-    Words,
-}
-
-impl Shape {
-    pub fn of(cell: &str) -> Self {
-        let is_figure = |c: char| !c.is_alphabetic() || "eETZ".contains(c);
-        match has_digit(cell.as_bytes()) {
-            _ if cell.is_empty() => Self::Empty,
-            true if !cell.starts_with(char::is_alphabetic) && cell.chars().all(is_figure) => {
-                Self::Figures
-            }
-            true if !cell.contains([' ', '"', '=']) => Self::Code,
-            _ => Self::Words,
-        }
-    }
-}
-
-#[inline]
-pub fn has_digit(cell: &[u8]) -> bool {
-    cell.iter().any(u8::is_ascii_digit)
-}
-
-/// A line that starts with `#`. `#N/A` is a value.
-#[inline]
-pub fn is_remark(row: &Row) -> bool {
-    let first = row.bytes(0);
-    first.first() == Some(&b'#') && !first.ends_with(b"!") && !first.eq_ignore_ascii_case(b"#n/a")
-}
-
-/// Whether two cells have digits, and differ in nothing else.
-fn are_numbered_alike(a: &str, b: &str) -> bool {
-    fn outline(cell: &str) -> impl Iterator<Item = char> {
-        let plain = |c: char| if c.is_ascii_digit() { '0' } else { c.to_ascii_lowercase() };
-        cell.trim_start_matches(['#', ' '])
-            .chars()
-            .map(plain)
-            .dedup_by(|a, b| (*a, *b) == ('0', '0'))
-    }
-    has_digit(a.as_bytes()) && outline(a).eq(outline(b))
-}
 
 /// A typical row of data, and which of its columns hold values.
 pub struct Likeness<'a> {
@@ -70,74 +22,80 @@ pub struct Likeness<'a> {
 impl Likeness<'_> {
     /// The row with the commonest first cell and length among those that have a value.
     pub fn typical_of<'r>(rows: &'r [Row], wanted: &Wanted, values: &[usize]) -> Option<&'r Row> {
-        let with_value: Vec<&Row> =
-            rows.iter().filter(|row| has_value(row, wanted, values)).collect();
+        let has_value = |row: &&Row| Likeness { wanted, typical: row, values }.has_value(row);
+        let with_value = rows.iter().filter(has_value).collect_vec();
         let kind = |row: &Row| (Shape::of(&row.text(0)), row.cell_count());
         let counts = with_value.iter().map(|row| kind(row)).counts();
-        let is_unlabelled = |row: &Row| headings::label(&row.text(0)).is_none();
+        let is_unlabelled =
+            |row: &Row| has_digit(row.bytes(0)) || !headings::is_summary(&row.text(0));
         with_value.into_iter().max_by_key(|row| (is_unlabelled(row), counts[&kind(row)]))
     }
 
     pub fn has_value(&self, row: &Row) -> bool {
-        has_value(row, self.wanted, self.values)
+        self.values.iter().any(|&column| self.wanted.could_be_value(&row.text(column)))
     }
 
-    /// The shape of the cell that names a row, unless rows start with a value.
-    pub fn name_shape(&self) -> Option<Shape> {
-        (!self.values.contains(&0)).then(|| Shape::of(&self.typical.text(0)))
+    pub fn has_result(&self, row: &Row) -> bool {
+        self.values.iter().any(|&column| self.wanted.is_value(&row.text(column)))
     }
 
-    /// Whether the row is numbered as the data are.
-    pub fn is_numbered_alike(&self, row: &Row) -> bool {
-        row.cells().zip(self.typical.cells()).enumerate().any(|(column, (ours, typical))| {
+    /// Whether the data start with a serial number, a counter or a time.
+    pub fn is_keyed(&self) -> bool {
+        !self.values.contains(&0) && has_digit(self.typical.bytes(0))
+    }
+
+    /// Whether the cells are numbered as the data are.
+    pub fn is_numbered_alike(&self, cells: impl Iterator<Item = impl AsRef<str>>) -> bool {
+        cells.zip(self.typical.cells()).enumerate().any(|(column, (ours, typical))| {
             (column == 0 || Shape::of(&typical) == Shape::Code)
-                && are_numbered_alike(&ours, &typical)
+                && are_numbered_alike(ours.as_ref(), &typical)
         })
     }
 
-    /// Whether a row that stands outside the table, or does not fit it, could be a result.
+    /// Whether a row that stands outside the table, or does not fit it, could be a result. It may
+    /// have been cut short, commented out, or written with another separator.
     pub fn could_be_result(&self, row: &Row) -> bool {
-        let (wanted, first) = (self.wanted, row.text(0));
-        if is_remark(row) {
-            return self.could_be_result_in_remark(row);
-        }
-        if row.width() > 1 && self.name_shape().is_some() && headings::label(&first).is_some() {
-            return false;
-        }
-        if row.width() == 1 && self.typical.width() > 1 {
-            return self.could_be_row_in_one_cell(&first);
-        }
-        let is_as_wide = row.width() == self.typical.width();
-        let mut others = row.cells().skip(1);
-        let is_telling = |cell: &str| match wanted.has_words() {
-            true => wanted.is_value(cell) || is_result_word(cell) || starts_with_trouble(cell),
-            false => wanted.could_be_value(cell),
+        let (wanted, width, line) = (self.wanted, self.typical.width(), row.joined());
+        let (line, is_split) = (line.trim_start_matches(['#', ' ']), row.width() > 1);
+        let is_gap = |c: char| SEPARATORS.contains(&c) || c == ' ' && !is_split;
+        let pieces = line.split(is_gap).filter(|piece| is_split || !piece.is_empty());
+        let cells = row.cells().collect_vec();
+        let pieces: Vec<&str> = match is_split && !row.is_remark() {
+            true => cells.iter().map(|cell| &**cell).collect(),
+            false => pieces.map(str::trim).collect(),
+        };
+        let [first, others @ ..] = &pieces[..] else { return false };
+        let is_trouble = |piece: &str| wanted.is_log() && starts_with_trouble(piece);
+        let is_telling = |piece: &&str| {
+            wanted.could_be_value(piece) || wanted.has_words() && is_split && is_trouble(piece)
         };
         // A wider row, such as one of a table of channels, has its numbers elsewhere.
         let is_other_table =
-            !wanted.has_words() && row.width() > self.typical.width() + 1 && !self.has_value(row);
-        let has_value = !is_other_table && others.clone().any(|cell| is_telling(&cell));
-        let is_named_like_data = match (Shape::of(&first), self.name_shape()) {
-            (Shape::Figures, _) | (Shape::Code, Some(Shape::Code)) => has_value,
-            // `X0,0` is a setting above rows that are numbered.
-            (Shape::Code, Some(Shape::Figures)) if !wanted.has_words() => false,
-            (Shape::Code | Shape::Empty, _) => has_value && is_as_wide,
-            (Shape::Words, Some(Shape::Words)) if is_as_wide || wanted.is_log() => {
-                others.any(|cell| wanted.is_value(&cell))
+            !wanted.has_words() && pieces.len() > width + 1 && !self.has_value(row);
+        let has_value = !is_other_table && others.iter().any(is_telling);
+        let has_digits_as_data_do = pieces.len() == width
+            && (0..width).filter(|column| !self.values.contains(column)).all(|column| {
+                has_digit(pieces[column].as_bytes()) || !has_digit(self.typical.bytes(column))
+            });
+        let is_named = self.is_numbered_alike(pieces.iter());
+        let has_entry = is_split && others.iter().any(|piece| wanted.is_value(piece));
+        let is_like_data = match Shape::of(first) {
+            _ if row.is_remark() && !wanted.is_log() => is_split && self.has_value(row) && is_named,
+            _ if self.values.contains(&0) => {
+                (is_split || pieces.len() == width) && (is_telling(first) || is_trouble(first))
+                    || row.is_remark() && others.is_empty() && is_telling(first)
             }
-            (Shape::Words, _) => others.any(|cell| {
-                is_result_word(&cell)
-                    && wanted.has_words()
-                    && (is_as_wide || mentions_failure(&cell))
-            }),
+            _ if is_named => has_value || has_digits_as_data_do || others.is_empty(),
+            Shape::Figures => is_split && has_value,
+            _ if !self.is_keyed() => has_entry && (wanted.is_log() || pieces.len() == width),
+            _ => wanted.has_words() && has_entry && pieces.len() == width,
         };
-        let starts_with_value = wanted.could_be_value(&first)
-            || wanted.is_log() && is_as_wide && starts_with_trouble(&first);
-        is_named_like_data
+        let is_failure = wanted.is_log() && is_split && others.iter().any(|p| is_failure_word(p));
+        let is_summary = !others.is_empty() && !is_named && headings::is_summary(first);
+        (is_like_data || is_failure) && !is_summary
+            || (wanted.is_log() || !row.is_remark()) && wanted.could_be_value(line)
             || self.could_be_complaint(row)
-            || self.name_shape().is_none() && starts_with_value
-            || self.is_numbered_alike(row)
-                && (has_value || is_as_wide && self.has_digits_as_data_do(row))
+            || line.contains('\0')
     }
 
     /// Whether a line of a log of one column could be an instrument's answer in place of a reading.
@@ -146,53 +104,8 @@ impl Likeness<'_> {
         let has_error_code = line.split_once(',').is_some_and(|(code, _)| looks_numeric(code));
         self.wanted.is_log()
             && self.typical.width() == 1
+            && !row.is_remark()
             && (has_error_code || mentions_error(&line))
-    }
-
-    /// Whether the row has digits in each column beside the values where the data have them.
-    fn has_digits_as_data_do(&self, row: &Row) -> bool {
-        let others = (0..self.typical.width()).filter(|column| !self.values.contains(column));
-        others
-            .filter(|&column| has_digit(self.typical.bytes(column)))
-            .all(|column| has_digit(row.bytes(column)))
-    }
-
-    /// A row that was cut short, or written with another separator.
-    fn could_be_row_in_one_cell(&self, line: &str) -> bool {
-        let pieces: Vec<&str> =
-            line.split(|c| c == ' ' || SEPARATORS.contains(&c)).filter(|p| !p.is_empty()).collect();
-        let starts_like_data = pieces.first().is_some_and(|first| {
-            are_numbered_alike(first, &self.typical.text(0))
-                && ([1, self.typical.width()].contains(&pieces.len())
-                    || pieces[1..].iter().any(|piece| self.wanted.could_be_value(piece)))
-        });
-        let is_split_as_data_are =
-            self.typical.width() > 2 && line.split(SEPARATORS).count() == self.typical.width();
-        starts_like_data
-            || is_split_as_data_are && self.wanted.is_log()
-            || are_numbered_alike(line, &self.typical.text(0))
-            || self.wanted.could_be_value(line)
-            || line.contains('\0')
-    }
-
-    /// `# 3,FAIL` and `# FAIL` could be; `# station 3` and `# stop on fail` could not.
-    fn could_be_result_in_remark(&self, row: &Row) -> bool {
-        let (wanted, first) = (self.wanted, row.text(0));
-        let rest = first.trim_start_matches(['#', ' ']);
-        let is_like_data = self.has_value(row) || row.width() > 1 && self.is_numbered_alike(row);
-        let fits = row.width() == self.typical.width() && is_like_data;
-        let mut words = rest.split(' ').map(Into::into).chain(row.cells().skip(1));
-        let is_all_data = words.clone().any(|word| wanted.is_value(&word))
-            && words.all(|word| {
-                word.is_empty() || has_digit(word.as_bytes()) || wanted.is_value(&word)
-            });
-        let fields =
-            rest.split(SEPARATORS).map(Into::into).chain(row.cells().skip(1)).collect_vec();
-        let is_numbered_row = matches!(Shape::of(&fields[0]), Shape::Figures | Shape::Code)
-            && fields.len() > 1
-            && (fields.len() + 1 >= self.typical.width()
-                || fields.iter().any(|f| wanted.is_value(f)));
-        wanted.is_log() && (fits || is_all_data || is_numbered_row) || fits && !rest.contains(' ')
     }
 
     /// Whether a row could be the header, where no name confirms it.
@@ -207,11 +120,24 @@ impl Likeness<'_> {
             width => row.width() + 1 >= width && (row.width() > 1 || row.quoted_cells > 0),
         };
         let has_numbers = row.cells().any(|cell| looks_numeric(&cell));
+        let is_worded = !self.looks_like_data(row) && (names_results || !has_numbers);
         is_wide_enough
-            && !is_remark(row)
+            && !row.is_remark()
             && !self.could_be_complaint(row)
-            && !self.looks_like_data(row)
-            && (names_results || !has_numbers)
+            && (is_worded || self.numbers_the_columns(row))
+    }
+
+    /// Whether the row counts up, as `t,1,2` does, over columns of other numbers.
+    fn numbers_the_columns(&self, row: &Row) -> bool {
+        let first = usize::from(!is_digits(&row.text(0)));
+        let numbers: Option<Vec<u32>> = row.cells().skip(first).map(|c| c.parse().ok()).collect();
+        let counts_up =
+            |n: Vec<u32>| n.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        row.width() > 2
+            && numbers.is_some_and(counts_up)
+            && has_digit(self.typical.bytes(0))
+            && !are_numbered_alike(&row.text(0), &self.typical.text(0))
+            && self.typical.cells().skip(first).all(|cell| !is_digits(&cell))
     }
 
     /// Whether a row right under the header is more of it: units, descriptions or a rule.
@@ -221,11 +147,10 @@ impl Likeness<'_> {
         // In a log, a lone unknown word could be a result.
         let is_description = |&column: &usize| {
             let cell = row.text(column);
-            cell.is_empty()
+            ["", "-"].contains(&&*cell)
                 || cell.contains(['"', '(', '['])
-                || row.cells().any(|cell| headings::is_familiar(&cell))
+                || row.cells().any(|cell| headings::is_familiar(&cell) || headings::is_units(&cell))
                 || PhysicalUnit::known(&cell).is_some()
-                || cell == "-"
         };
         is_rule
             || headings::is_units_row(row) && !self.has_result(row)
@@ -249,10 +174,6 @@ impl Likeness<'_> {
         })
     }
 
-    pub fn has_result(&self, row: &Row) -> bool {
-        self.values.iter().any(|&column| self.wanted.is_value(&row.text(column)))
-    }
-
     fn looks_like_data(&self, row: &Row) -> bool {
         // Above numbers in a table of several columns, `failed` or `errors` is a heading.
         let is_doubtful = |&column: &usize| {
@@ -271,10 +192,6 @@ impl Likeness<'_> {
         };
         let mut filled =
             self.values.iter().filter(|&&column| !["", "-"].contains(&&*row.text(column)));
-        self.has_result(row) || self.is_numbered_alike(row) || filled.any(is_doubtful)
+        self.has_result(row) || self.is_numbered_alike(row.cells()) || filled.any(is_doubtful)
     }
-}
-
-fn has_value(row: &Row, wanted: &Wanted, values: &[usize]) -> bool {
-    values.iter().any(|&column| wanted.could_be_value(&row.text(column)))
 }

@@ -6,11 +6,14 @@ pub(super) mod headings;
 pub(super) mod likeness;
 mod wanted;
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 pub use wanted::{Holds, Wanted};
 
 use self::header::Start;
-use self::likeness::{Likeness, Shape, is_remark};
+use self::likeness::Likeness;
+use super::cell::Shape;
 use super::{Cause, Column, Mark, Numbers, Result, Row};
 
 #[derive(Default)]
@@ -22,7 +25,11 @@ pub struct Layout {
     pub has_row_names: bool,
     /// A row of data, to hold doubtful rows against.
     pub typical: Row,
+    /// The first rows of data, as far as they are known.
+    pub head: Vec<Row>,
     pub values: Vec<usize>,
+    /// If the column of results was not given: the others that have results too.
+    pub rivals: Vec<usize>,
     pub labels: Vec<usize>,
     pub numbers: Numbers,
     /// Whether spaces split the cells, so that a missing one moves all the rest.
@@ -79,13 +86,23 @@ impl Layout {
             .or(data.last())
             .unwrap_or(last)
             .clone();
+        let is_like = |row: &&Row| Shape::of(&row.text(0)) == Shape::of(&layout.typical.text(0));
+        layout.head = data.iter().filter(is_like).cloned().collect();
+        for column in wanted.columns() {
+            if let (&Column::Number(number), Some(header)) = (column, &layout.header)
+                && number <= widest
+                && header::positions(header, &number.to_string()).iter().any(|at| at + 1 != number)
+            {
+                return Err(Cause::NumberOrHeading(number).at(input, start));
+            }
+        }
         Ok(layout)
     }
 
     /// The layout of a pattern's groups or of a frame, whose `names` are no line of the input.
     pub fn of_named(input: &str, names: Row, head: &[Row], wanted: &Wanted) -> Result<Self> {
         let (width, columns) = (names.cell_count(), wanted.columns().cloned().collect_vec());
-        let mut layout = Self { header: Some(names), ..Self::default() };
+        let mut layout = Self { header: Some(names), head: head.into(), ..Self::default() };
         layout.place(&columns, head, width, wanted).map_err(|cause| cause.of(input))?;
         Ok(layout)
     }
@@ -105,7 +122,7 @@ impl Layout {
     pub fn can_be_judged(outcome: &Result<Self>, rows: &[Row], wanted: &Wanted) -> bool {
         let Ok(layout) = outcome else {
             return rows.iter().any(|row| {
-                let is_named = matches!(Shape::of(&row.text(0)), Shape::Figures | Shape::Code);
+                let is_named = Shape::of(&row.text(0)).is_numbered();
                 let mut values = row.cells().positions(|cell| wanted.is_value(&cell));
                 values.next().is_some_and(|column| column == 0 || is_named || wanted.has_words())
             });
@@ -113,10 +130,14 @@ impl Layout {
         let is_named = wanted.values.iter().any(|column| matches!(column, Column::Name(_)))
             || layout.header.iter().flat_map(Row::cells).any(|cell| headings::is_results(&cell));
         let first = layout.start + u64::from(layout.header.is_some());
-        let mut below = rows.iter().filter(|row| row.line >= first && !is_remark(row));
+        let mut below = rows.iter().filter(|row| row.line >= first && !row.is_remark());
         below.any(|row| {
             layout.likeness(wanted).has_value(row) || is_named && !headings::is_units_row(row)
         })
+    }
+
+    pub fn heading(&self, column: usize) -> Cow<'_, str> {
+        self.header.as_ref().map(|header| header.text(column)).unwrap_or_default()
     }
 
     pub fn likeness<'a>(&'a self, wanted: &'a Wanted) -> Likeness<'a> {
@@ -136,26 +157,24 @@ impl Layout {
             columns.iter().map(|column| header::index(column, header, widest)).try_collect()?;
         self.labels = self.values.split_off(wanted.values.len());
         if self.values.is_empty() {
-            let widths = || {
-                data.iter()
-                    .map(Row::width)
-                    .counts()
-                    .into_iter()
-                    .max_by_key(|&(width, rows)| (rows, width))
-            };
+            let usual = data.iter().map(Row::width).counts().into_iter().map(|(a, b)| (b, a)).max();
             let width = match header {
                 Some(header) if data.is_empty() => header.cell_count(),
                 Some(header) => header.width(),
-                None => widths().map_or(1, |(width, _)| width),
+                None => usual.map_or(1, |(_, width)| width),
             };
-            self.values
-                .push(choice::choose(data, self, width, wanted).ok_or(Cause::WhichColumn(width))?);
+            let chosen =
+                choice::choose(data, self, width, wanted).ok_or(Cause::WhichColumn(width))?;
+            self.values.push(chosen);
+            self.rivals = choice::candidates(data, wanted);
+            let has_result = |column| data.iter().any(|row| wanted.is_value(&row.text(column)));
+            self.rivals.retain(|&c| c != chosen && wanted.has_words() && has_result(c));
         }
         if self.values.iter().all_unique() { Ok(()) } else { Err(Cause::SameColumn) }
     }
 }
 
-/// A number such as 2019 that no column has, but that heads one.
+/// A number such as 2019 that no column has, but that heads one; and `#2` for the second column.
 fn number_as_name(column: &Column, first: &Row, widest: usize) -> Column {
     match column {
         Column::Number(number) if *number > widest.max(100) => {
@@ -165,6 +184,10 @@ fn number_as_name(column: &Column, first: &Row, widest: usize) -> Column {
             } else {
                 Column::Name(name)
             }
+        }
+        Column::Name(name) if header::positions(first, name).is_empty() => {
+            let number = name.strip_prefix('#').and_then(|number| number.parse().ok());
+            number.map_or(column.clone(), Column::Number)
         }
         _ => column.clone(),
     }

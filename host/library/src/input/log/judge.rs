@@ -3,9 +3,10 @@
 use deciban_station::Entry;
 
 use super::counts::Counts;
-use crate::input::cell::{Limits, Missing, Words, is_failure_word};
+use super::{FAIL, LogRequest, Unit};
+use crate::input::cell::{Limits, Missing, Words};
 use crate::input::measurements::Measurements;
-use crate::input::{Cause, Column, Excerpt, Holds, Result, Table};
+use crate::input::{Cause, Column, Holds, Result, Table};
 
 /// How a log records its results.
 #[derive(Clone, Debug)]
@@ -35,12 +36,21 @@ pub struct Exposure {
     pub on_test: u64,
     /// The plan's ticks in one unit of exposure.
     pub ticks_per_unit: u64,
+    /// Whether the plan is about lifetimes, so that a row could be one unit's.
+    pub is_life_test: bool,
 }
 
 impl Exposure {
     /// For a log with a row for each stretch of the total exposure. A run fills in the ticks.
     pub fn new(failures: Column, exposure: Column) -> Self {
-        Self { failures, exposure, cumulative: false, on_test: 1, ticks_per_unit: 1 }
+        Self {
+            failures,
+            exposure,
+            cumulative: false,
+            on_test: 1,
+            ticks_per_unit: 1,
+            is_life_test: false,
+        }
     }
 }
 
@@ -80,58 +90,51 @@ impl Criterion {
 
 /// Judges the rows of a table.
 pub(super) enum RowJudge {
-    /// `has_rivals` if the column was not given, so that another may be the one that decides.
-    Words {
-        words: Words,
-        has_rivals: bool,
-    },
-    /// Without limits, the values themselves are the entries.
-    Within(Box<Measurements>, Option<deciban::Interval>),
+    Words(Words),
+    Measured(Box<Measurements>, deciban::Interval),
     Counts(Counts),
 }
 
 impl RowJudge {
-    pub fn new(criterion: &Criterion, table: &Table, is_live: bool, trusts_rows: bool) -> Self {
-        match (criterion, &table.wanted.holds) {
-            (_, Holds::Results(words)) => {
-                Self::Words { words: words.clone(), has_rivals: table.wanted.values.is_empty() }
+    pub fn new(
+        request: &LogRequest,
+        table: &Table,
+        is_live: bool,
+        trusts_rows: bool,
+    ) -> Result<Self> {
+        Ok(match (request.criterion.limits(), &table.wanted.holds) {
+            (_, Holds::Results(words)) => Self::Words(words.clone()),
+            (Some(limits), _) => {
+                let column = Measurements::new(table, 0, Some(&request.criterion));
+                Self::Measured(Box::new(column), limits.interval)
             }
-            (
-                Criterion::Within(Limits { interval, unit })
-                | Criterion::Values(Limits { interval, unit }),
-                _,
-            ) => {
-                let mut column = Measurements::new(table, 0, unit.clone());
-                [interval.lower, interval.upper]
-                    .into_iter()
-                    .for_each(|end| column.scale.numbers.expect_size(end));
-                Self::Within(Box::new(column), criterion.passes_within().and(Some(*interval)))
-            }
-            (criterion, _) => Self::Counts(Counts::new(criterion, is_live, trusts_rows)),
-        }
+            (None, _) => Self::Counts(Counts::new(request, table, is_live, trusts_rows)?),
+        })
     }
 
-    /// Sets `entry` to what the current row says.
+    /// Gives `unit` what the current row says, and tells whether that is any failure.
     #[inline]
-    pub fn judge(&mut self, table: &Table, group: usize, entry: &mut Entry) -> Result<()> {
+    pub fn judge(&mut self, table: &Table, unit: &mut Unit) -> Result<bool> {
+        let (row, column) = (table.row(), table.value_column(0));
         match self {
-            Self::Words { words, has_rivals } => {
-                let (row, column) = (table.row(), table.value_column(0));
-                match words.exactly(row.bytes(column)) {
-                    Some(outcome) => *entry = Entry::Single(outcome),
-                    None => {
-                        *entry = judge_word(words, &table.wanted.missing, &row.text(column))
-                            .map_err(|cause| table.error_at(column, cause))?
-                    }
+            Self::Words(words) => match words.exactly(row.bytes(column)) {
+                Some(outcome) => unit.entry = Entry::Single(outcome),
+                None => {
+                    let entry = judge_word(words, &table.wanted.missing, &row.text(column));
+                    unit.entry = entry.map_err(|cause| table.error_at(column, cause))?;
                 }
-                if *has_rivals && row.cell_count() > 1 && *entry == super::PASS {
-                    refuse_rival(table, column)?;
-                }
+            },
+            Self::Measured(cells, limits) => {
+                let (value, measured);
+                value = cells.read(table)?;
+                (unit.entry, measured) = cells.scale.judge(value);
+                unit.values.clear();
+                unit.values.extend(measured);
+                return Ok(value.is_some_and(|value| !limits.contains(value)));
             }
-            Self::Within(column, limits) => *entry = judge_value(column.read(table)?, *limits),
-            Self::Counts(counts) => *entry = counts.judge(table, group)?,
+            Self::Counts(counts) => unit.entry = counts.judge(table, unit.group)?,
         }
-        Ok(())
+        Ok(matches!(unit.entry, FAIL | Entry::Batch { failures: 1.., .. }))
     }
 
     /// Whether the entry could change if the current row went on.
@@ -139,8 +142,8 @@ impl RowJudge {
         let (row, layout) = (table.row(), &table.layout);
         let is_last = |column: &usize| column + 1 >= row.cell_count();
         let value_could_change = match self {
-            Self::Words { words, .. } => words.could_go_on(&row.text(layout.values[0])),
-            Self::Within(column, _) if column.unit_column().as_ref().is_some_and(is_last) => {
+            Self::Words(words) => words.could_go_on(&row.text(layout.values[0])),
+            Self::Measured(column, _) if column.unit_column.as_ref().is_some_and(is_last) => {
                 return true;
             }
             _ => true,
@@ -149,31 +152,7 @@ impl RowJudge {
     }
 }
 
-#[inline]
-fn refuse_rival(table: &Table, column: usize) -> Result<()> {
-    let row = table.row();
-    // Most other cells are numbers and codes, which end in a digit.
-    let may_be_word = |&other: &usize| {
-        other != column && row.bytes(other).last().is_some_and(|last| !last.is_ascii_digit())
-    };
-    let is_failure = |&other: &usize| is_failure_word(&row.text(other));
-    match (0..row.cell_count()).filter(may_be_word).find(is_failure) {
-        Some(other) => {
-            Err(table.error_at(other, Cause::RivalColumn(Excerpt::of(&row.text(other)))))
-        }
-        None => Ok(()),
-    }
-}
-
 pub(super) fn judge_word(words: &Words, missing: &Missing, text: &str) -> Result<Entry, Cause> {
     let invalid = || missing.has(text).then_some(Entry::Invalid);
     words.outcome(text).map(Entry::Single).or_else(invalid).ok_or_else(|| words.refusal(text))
-}
-
-pub(super) fn judge_value(value: Option<f64>, limits: Option<deciban::Interval>) -> Entry {
-    match (value, limits) {
-        (Some(value), Some(limits)) => Entry::from_measurement(value, limits),
-        (Some(value), None) => Entry::from_value(value),
-        (None, _) => Entry::Invalid,
-    }
 }

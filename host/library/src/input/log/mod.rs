@@ -2,30 +2,26 @@
 
 mod answers;
 mod counts;
-mod identity;
 mod joining;
 mod judge;
-mod labels;
+mod rows;
 
-pub use answers::Judge;
+pub use answers::{Answer, Judge};
 use deciban::sequential::Outcome;
 use deciban_station::Entry;
 pub use judge::{Criterion, Exposure};
+pub use rows::Unread;
 
-use self::identity::Identity;
 use self::joining::Joiner;
 use self::judge::RowJudge;
-pub(super) use self::labels::Labels;
+use super::doubts::{Columns, Lots, Mentions};
+use super::labels::Labels;
 use super::{
-    Account, Cause, Column, Excerpt, Input, ReadError, Result, Selection, Table, UnitKey, Used,
-    Wanted,
+    Account, Cause, Column, Input, Mention, ReadError, Result, Selection, Table, Used, Wanted,
 };
 
 const PASS: Entry = Entry::Single(Outcome::Pass);
 const FAIL: Entry = Entry::Single(Outcome::Fail);
-
-/// A file's rows of counts are doubted as running totals once they have risen this often.
-const RISES_TO_DOUBT: u64 = 2;
 
 /// How to read a log.
 #[derive(Clone, Debug, Default)]
@@ -33,6 +29,8 @@ pub struct LogRequest {
     /// The column of results or measurements. Without it, there must be just one that can be meant.
     pub column: Option<Column>,
     pub criterion: Criterion,
+    /// The one column of counts that is a running total, while the other is not.
+    pub running_total: Option<Column>,
     /// If the log names lots, only the rows of this one count.
     pub lot: Option<String>,
     /// The column that splits the rows into groups, each of which is a log of its own.
@@ -40,7 +38,7 @@ pub struct LogRequest {
 }
 
 /// One unit or batch.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Unit {
     pub entry: Entry,
     /// Its group, counted from 0 in the order met.
@@ -48,8 +46,11 @@ pub struct Unit {
     /// Its first line, and how many it has.
     pub line: u64,
     pub lines: u64,
+    /// What it measured, if limits have made that a pass or a failure.
+    pub values: Vec<f64>,
     /// Why it may be unfinished, as the last unit of a growing log can be.
     pub doubt: Option<&'static str>,
+    mention: Option<Box<Mention>>,
 }
 
 impl Used {
@@ -64,29 +65,40 @@ impl Used {
 pub struct Log {
     table: Table,
     judge: RowJudge,
-    identity: Identity,
+    is_live: bool,
+    /// Whether the user has said what a unit is.
+    is_unit_stated: bool,
     /// The groups are by the first of the table's labels, and the units by the next.
     groups: Option<Labels>,
     joiner: Option<Joiner>,
-    wanted_lot: Option<String>,
+    lots: Lots,
+    mentions: Mentions,
+    /// Those of each group.
+    columns: Vec<Columns>,
+    /// The columns with a heading such as `Fail code`, and the section that has them.
+    failure_columns: (Option<u64>, Vec<usize>),
     has_units: bool,
+    /// Whether the current row could be a failure that no unit has.
+    is_row_open: bool,
+    /// How often the units so far have turned out to be of another lot.
+    restarts: u64,
     unit: Unit,
 }
 
 impl Log {
     pub fn open(input: Input, request: &LogRequest, selection: &Selection) -> Result<Self> {
+        let refuse = |cause: Cause| Err(cause.of(&input.name));
         let holds = request.criterion.holds().map_err(|cause| cause.of(&input.name))?;
-        let unit =
-            if let Some(UnitKey::Column(column)) = &selection.unit { Some(column) } else { None };
+        let unit = selection.unit_column().map_err(|cause| cause.of(&input.name))?;
+        let is_joined = unit.is_some() && selection.keep.is_none();
         let values = match &request.criterion {
-            Criterion::Counts { .. } | Criterion::Exposure(_) if unit.is_some() => {
-                return Err(Cause::CannotJoin.of(&input.name));
+            Criterion::Counts { .. } if is_joined => return refuse(Cause::CannotJoin),
+            Criterion::Exposure(given)
+                if is_joined && (given.cumulative || request.running_total.is_some()) =>
+            {
+                return refuse(Cause::CannotJoin);
             }
-            Criterion::Values(_) if unit.is_some() => {
-                let cause = "this plan takes one measurement of each unit, so `unit` cannot join \
-                             rows; choose one with `where`";
-                return Err(Cause::Refused(cause.into()).of(&input.name));
-            }
+            Criterion::Values(_) if is_joined => return refuse(Cause::CannotJoin),
             Criterion::Counts { failures, trials, .. } => vec![failures.clone(), trials.clone()],
             Criterion::Exposure(given) => vec![given.failures.clone(), given.exposure.clone()],
             _ => request.column.iter().cloned().collect(),
@@ -94,14 +106,36 @@ impl Log {
         let labels = request.each.iter().chain(unit).cloned().collect();
         let is_live = input.is_live;
         let table = Table::open(input, Wanted::new(holds, values, labels, selection), selection)?;
+        let mut judge = RowJudge::new(request, &table, is_live, selection.unit.is_some())?;
+        let mut is_whole = false;
+        if let RowJudge::Counts(counts) = &mut judge {
+            is_whole =
+                is_joined || selection.unit.is_none() && !is_live && counts.is_life_table(&table);
+            counts.is_whole = is_whole;
+        }
+        let unit_of_row = Unit {
+            entry: Entry::Invalid,
+            group: 0,
+            line: 0,
+            lines: 0,
+            values: Vec::new(),
+            doubt: None,
+            mention: None,
+        };
         Ok(Self {
-            judge: RowJudge::new(&request.criterion, &table, is_live, selection.unit.is_some()),
-            identity: Identity::new(request, selection),
+            is_live,
+            is_unit_stated: selection.unit.is_some() || is_whole,
             groups: request.each.as_ref().map(|_| Labels::default()),
-            joiner: unit.map(|_| Joiner::new(is_live)),
-            wanted_lot: request.lot.clone(),
+            joiner: (unit.is_some() || is_whole).then(|| Joiner::new(is_live, selection.keep)),
+            lots: Lots::new(request.lot.as_deref()),
+            mentions: Mentions::new(&request.criterion, selection, is_live),
+            columns: vec![Columns::default()],
+            failure_columns: (None, Vec::new()),
             has_units: false,
-            unit: Unit { entry: Entry::Invalid, group: 0, line: 0, lines: 0, doubt: None },
+            is_row_open: false,
+            restarts: 0,
+            unit: unit_of_row,
+            judge,
             table,
         })
     }
@@ -110,7 +144,14 @@ impl Log {
     /// settles its result.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
-        if self.joiner.is_some() { self.read_joined() } else { self.read_row() }
+        let has_unit = if self.joiner.is_some() { self.read_joined() } else { self.read_row() };
+        if let Some(mention) = self.unit.mention.take() {
+            self.mentions.add(*mention);
+        }
+        if !matches!(has_unit, Ok(true)) {
+            self.mentions.note_row(None);
+        }
+        has_unit
     }
 
     /// The unit last read. It stays in place, since copying it took a third of the time for a line.
@@ -119,10 +160,73 @@ impl Log {
     }
 
     /// The serial number of the unit last read, if the log has them.
-    pub fn serial(&self) -> Option<String> {
-        let in_row = || Some(self.table.row().bytes(self.identity.serial_column()?));
-        let name = self.joiner.as_ref().map(Joiner::name).or_else(in_row)?;
-        (!name.is_empty()).then(|| Excerpt::of(&String::from_utf8_lossy(name)).0)
+    pub fn serial(&self) -> Option<&[u8]> {
+        let in_row = || Some(self.table.row().bytes(self.columns[self.unit.group].serial()?));
+        self.joiner.as_ref().map_or_else(in_row, Joiner::name).filter(|name| !name.is_empty())
+    }
+
+    /// Whether no other unit may have its serial number.
+    pub fn has_serials(&self) -> bool {
+        self.joiner.is_some()
+            || !self.is_unit_stated && self.columns[self.unit.group].has_headed_serials()
+    }
+
+    /// The cells of the row last read, if a live input has any that could put a later accept in doubt.
+    pub fn cells(&self) -> Vec<String> {
+        let is_telling = self.is_live
+            && self.joiner.is_none()
+            && !self.columns[self.unit.group].are_only_serials();
+        self.table.row().cells().filter(|_| is_telling).map(String::from).collect()
+    }
+
+    /// By what the user can tell the unit last read.
+    pub fn unit_text(&self) -> String {
+        let name = self.joiner.as_ref().and_then(Joiner::name).map(String::from_utf8_lossy);
+        name.map_or_else(|| self.table.row().joined(), String::from)
+    }
+
+    /// Takes in the `cells` of a unit that an earlier input of the same run has had.
+    pub fn recall(&mut self, cells: &[String], line: u64, fails: bool) {
+        let mut row: super::Row = cells.iter().collect();
+        row.line = line;
+        self.columns[0].add(&self.table, &row);
+        self.columns[0].note_result(row.bytes(self.table.value_column(0)), fails);
+    }
+
+    /// The words of failure since the last call that no failure of their unit accounts for.
+    #[inline]
+    pub fn take_mentions(&mut self) -> Vec<Mention> {
+        self.mentions.take()
+    }
+
+    /// Why the rows of a group so far, or the choice of their column, cannot carry an accept.
+    pub fn doubt(&self, group: usize) -> Option<ReadError> {
+        let (table, columns) = (&self.table, &self.columns[group]);
+        let about_units = match &self.judge {
+            _ if self.is_unit_stated => None,
+            RowJudge::Counts(counts)
+                if self.is_live && counts.could_be_units() && columns.has_serials() =>
+            {
+                Some(table.error(Cause::NoOrder))
+            }
+            RowJudge::Counts(counts) => counts.refuse_running_totals(table, true).err(),
+            _ => columns.doubt_units(table, self.lots.column),
+        };
+        about_units
+            .or_else(|| self.doubt_choice(columns))
+            .or_else(|| self.lots.doubt(table, columns, &self.mentions))
+    }
+
+    /// Whether each row could be a unit on a life test, so that the rows have no order in time.
+    pub fn could_lack_order(&self, group: usize) -> bool {
+        let could_be_units = matches!(&self.judge, RowJudge::Counts(c) if c.could_be_units());
+        could_be_units && !self.is_unit_stated && !self.columns[group].has_times()
+    }
+
+    /// Counts the times that all units so far have turned out to be of another lot.
+    #[inline]
+    pub fn restarts(&self) -> u64 {
+        self.restarts
     }
 
     pub fn group_name(&self, group: usize) -> Option<String> {
@@ -131,7 +235,7 @@ impl Log {
 
     /// The one lot that the rows so far are of, if the log names it.
     pub fn lot(&self) -> Option<&str> {
-        self.identity.lot(&self.table)
+        self.lots.lot(&self.table)
     }
 
     pub fn table(&self) -> &Table {
@@ -145,7 +249,7 @@ impl Log {
 
     /// The unit in which measurements are held against their limits, if the log or the limits show one.
     pub fn physical_unit(&self) -> Option<String> {
-        let RowJudge::Within(column, _) = &self.judge else { return None };
+        let RowJudge::Measured(column, _) = &self.judge else { return None };
         column.scale.unit().map(|unit| unit.text().into())
     }
 
@@ -158,97 +262,22 @@ impl Log {
         self.table.account(used)
     }
 
-    /// A refusal of a unit.
-    pub fn error(&self, unit: &Unit, cause: Cause) -> ReadError {
-        ReadError {
-            line: Some(unit.line),
-            ..self.table.error_at(self.table.value_column(0), cause)
-        }
+    /// A refusal of the unit last read.
+    pub fn error(&self, cause: Cause) -> ReadError {
+        self.error_in(self.table.value_column(0), cause)
     }
 
-    /// A refusal of a unit's group.
-    pub fn group_error(&self, unit: &Unit, cause: Cause) -> ReadError {
-        ReadError {
-            line: Some(unit.line),
-            ..self.table.error_at(self.table.layout.labels[0], cause)
-        }
+    /// A refusal of its group.
+    pub fn group_error(&self, cause: Cause) -> ReadError {
+        self.error_in(self.table.layout.labels[0], cause)
     }
 
-    fn read_joined(&mut self) -> Result<bool> {
-        loop {
-            let Some(joiner) = &mut self.joiner else { return Ok(false) };
-            match joiner.next() {
-                Some(unit) => {
-                    self.unit = unit;
-                    return Ok(true);
-                }
-                None if joiner.has_ended => return Ok(false),
-                None => {}
-            }
-            let has_row = self.read_row()?;
-            let Some(joiner) = &mut self.joiner else { return Ok(false) };
-            if !has_row {
-                joiner.has_ended = true;
-                continue;
-            }
-            let column = self.table.layout.labels[usize::from(self.groups.is_some())];
-            let name = label(&self.table, column)?;
-            joiner.add(name, self.unit).map_err(|cause| self.table.error_at(column, cause))?;
-        }
+    fn error_in(&self, column: usize, cause: Cause) -> ReadError {
+        ReadError { line: Some(self.unit.line), ..self.table.error_at(column, cause) }
     }
 
-    #[inline]
-    fn read_row(&mut self) -> Result<bool> {
-        while self.table.advance()? {
-            match self.judge_row() {
-                Ok(false) => {}
-                // The writer of a growing log is in the middle of this line.
-                Err(_) if self.table.row().is_cut_off && self.has_units => {
-                    self.table.set_aside_unfinished()
-                }
-                outcome => return outcome,
-            }
-        }
-        self.check_whole().map(|()| false)
+    fn doubt_choice(&self, columns: &Columns) -> Option<ReadError> {
+        let units = if let RowJudge::Measured(c, _) = &self.judge { c.unit_column } else { None };
+        self.table.wanted.values.is_empty().then(|| columns.doubt_choice(&self.table, units))?
     }
-
-    /// False for a row of another lot.
-    #[inline]
-    fn judge_row(&mut self) -> Result<bool> {
-        let (table, row) = (&self.table, self.table.row());
-        let group = match &mut self.groups {
-            Some(groups) => groups.number(label(table, table.layout.labels[0])?).0,
-            None => 0,
-        };
-        if !self.identity.admits(table, group)? {
-            return Ok(false);
-        }
-        self.judge.judge(table, group, &mut self.unit.entry)?;
-        let is_doubtful = row.is_cut_off && self.judge.could_change(table);
-        self.has_units = true;
-        let unit = &mut self.unit;
-        (unit.group, unit.line, unit.lines) = (group, row.line, 1 + row.further_lines);
-        unit.doubt = is_doubtful.then_some("its line has no line end");
-        Ok(true)
-    }
-
-    #[cold]
-    fn check_whole(&self) -> Result<()> {
-        if let RowJudge::Counts(counts) = &self.judge {
-            counts.refuse_running_totals(&self.table, RISES_TO_DOUBT)?;
-        }
-        match (&self.wanted_lot, &self.identity.other_lot) {
-            (Some(lot), Some(other)) if !self.has_units => {
-                Err(Cause::OtherLot { lot: Excerpt::of(lot), other: Excerpt::of(other) }
-                    .of(self.table.name()))
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-fn label(table: &Table, column: usize) -> Result<&[u8]> {
-    Some(table.row().bytes(column))
-        .filter(|cell| !cell.is_empty())
-        .ok_or_else(|| table.error_at(column, Cause::NoLabel))
 }

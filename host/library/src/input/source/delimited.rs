@@ -1,6 +1,7 @@
 //! Lines of text as rows of cells.
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
+use itertools::Itertools;
 
 use super::lines::{LONGEST_LINE, Lines};
 use crate::input::{Cause, Row};
@@ -14,6 +15,8 @@ const MOST_QUOTED_LINES: u64 = 1000;
 pub struct Delimited {
     pub lines: Lines,
     separator: u8,
+    /// How many columns a table has that is aligned with spaces.
+    aligned_columns: usize,
     quoted: Box<Quoted>,
 }
 
@@ -26,11 +29,13 @@ struct Quoted {
 }
 
 impl Delimited {
-    pub fn new(lines: Lines, separator: u8) -> Self {
+    /// For a text that starts with `head`.
+    pub fn new(lines: Lines, separator: u8, head: &[u8]) -> Self {
+        let aligned_columns = if separator == b' ' { aligned_columns(head) } else { 0 };
         let delimiter = if separator == NO_SEPARATOR { b'\x1f' } else { separator };
         let parser = ReaderBuilder::new().delimiter(delimiter).build();
         let quoted = Box::new(Quoted { parser, bytes: Vec::new(), ends: Vec::new(), quotes: 0 });
-        Self { lines, separator, quoted }
+        Self { lines, separator, aligned_columns, quoted }
     }
 
     #[inline]
@@ -38,8 +43,12 @@ impl Delimited {
         let Some(line) = self.lines.next()? else { return Ok(false) };
         row.start(line.number, line.is_cut_off);
         if self.separator == b' ' && !line.bytes.contains(&b'"') {
-            let cells = line.bytes.split(u8::is_ascii_whitespace);
-            cells.filter(|cell| !cell.is_empty()).for_each(|cell| row.push(cell));
+            words(line.bytes).for_each(|cell| row.push(cell));
+            let columns = self.aligned_columns;
+            if row.cell_count() > columns && phrases(line.bytes).count() == columns {
+                row.start(line.number, line.is_cut_off);
+                phrases(line.bytes).for_each(|cell| row.push(cell));
+            }
         } else if !row.split(line.bytes, self.separator) {
             let opens_with_quote = line.bytes.trim_ascii_start().starts_with(b"\"");
             let is_whole = self.quoted.feed(line.bytes);
@@ -73,6 +82,22 @@ impl Delimited {
         row.quoted_cells = std::mem::take(quotes) / 2 * usize::from(opens_with_quote);
         Ok(())
     }
+}
+
+fn words(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(u8::is_ascii_whitespace).filter(|cell| !cell.is_empty())
+}
+
+/// The cells of a line in which one space lies within a cell, and more lie between two.
+fn phrases(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.chunk_by(|a, b| [*a, *b] != *b"  ").map(<[u8]>::trim_ascii).filter(|cell| !cell.is_empty())
+}
+
+/// The number of cells that most lines can have, if some cells have a space in them.
+fn aligned_columns(head: &[u8]) -> usize {
+    let widths = |line| [words(line).count(), phrases(line).count()].into_iter().dedup();
+    let counts = head.split(|&byte| byte == b'\n').flat_map(widths).filter(|&n| n > 1).counts();
+    counts.into_iter().max_by_key(|&(cells, lines)| (lines, cells)).map_or(0, |(cells, _)| cells)
 }
 
 impl Quoted {

@@ -71,15 +71,15 @@ impl FrameRows {
         if selection.pattern.is_some() || selection.sheet.is_some() {
             return Err(Cause::Refused("`match` and `sheet` are for files".into()).of(name));
         }
-        let mut header = Row::default();
-        frame.columns.iter().for_each(|(heading, _)| header.push(heading.as_bytes()));
+        let header = frame.columns.iter().map(|(heading, _)| heading).collect();
+        let has_texts = frame.columns.iter().any(|(_, cells)| matches!(cells, Cells::Texts(_)));
         let has_decimal_comma = selection.decimal == Some(Mark::Comma);
         let mut rows = Self { frame, lengths, rows_read: 0, has_decimal_comma, labels: None };
         let (mut ahead, mut row) = (rows.clone(), Row::default());
         let head = std::iter::from_fn(|| ahead.read(&mut row).then(|| row.clone()));
-        // The rows are needed only to find a column that was not named.
+        // The rows are needed only to find a column that was not named, or one of units.
         let head: Vec<Row> =
-            head.take(if wanted.values.is_empty() { head_rows } else { 0 }).collect();
+            head.take(if wanted.values.is_empty() || has_texts { head_rows } else { 0 }).collect();
         let mut layout = Layout::of_named(name, header, &head, wanted)?;
         layout.numbers.decimal = selection.decimal.or(Some(Mark::Point));
         let is_analysis = matches!(wanted.holds, Holds::Numbers | Holds::Groups);

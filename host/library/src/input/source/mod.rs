@@ -165,8 +165,8 @@ impl Source {
                 let layout = layout?.of_text(&rows, separator, selection.decimal);
                 // A terminal would be asked again after its end.
                 let rest = text.take(if head.has_ended { 0 } else { u64::MAX });
-                let lines = Lines::new(Cursor::new(head.bytes).chain(rest));
-                return Ok((Self::Delimited(Delimited::new(lines, separator)), layout));
+                let all = Lines::new(Cursor::new(head.bytes.clone()).chain(rest));
+                return Ok((Self::Delimited(Delimited::new(all, separator, lines)), layout));
             }
         }
     }
@@ -249,7 +249,7 @@ fn refuse_other_formats(head: &[u8]) -> Result<(), Cause> {
 
 /// The rows of `head` that are not empty, up to any that cannot be read.
 fn rows_of(head: &[u8], separator: u8) -> Vec<Row> {
-    let mut text = Delimited::new(Lines::new(Cursor::new(head.to_vec())), separator);
+    let mut text = Delimited::new(Lines::new(Cursor::new(head.to_vec())), separator, head);
     let mut row = Row::default();
     let rows = std::iter::from_fn(|| text.read(&mut row).ok()?.then(|| row.clone()));
     rows.filter(|row| row.width() > 0).collect()

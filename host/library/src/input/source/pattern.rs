@@ -1,12 +1,13 @@
 //! The lines that match a pattern, as rows of its groups.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
 use super::lines::Lines;
-use crate::input::cell::mentions_failure;
-use crate::input::{Cause, Row};
+use crate::input::cell::{PhysicalUnit, looks_numeric};
+use crate::input::{Cause, Excerpt, Row};
 
 /// Consoles colour failures, which would hide just those from a pattern.
 static COLOUR: LazyLock<Regex> =
@@ -15,51 +16,92 @@ static COLOUR: LazyLock<Regex> =
 pub struct Pattern {
     pub lines: Lines,
     pattern: Regex,
-    pub unmatched: u64,
-    /// The first line that does not match and yet speaks of a failure.
-    pub unmatched_failure: Option<u64>,
+    /// The line last read, where the match is in it, and where each cell is.
+    line: Vec<u8>,
+    found: Option<Range<usize>>,
+    cells: Vec<Range<usize>>,
 }
 
 impl Pattern {
     pub fn new(lines: Lines, pattern: Regex) -> Self {
-        Self { lines, pattern, unmatched: 0, unmatched_failure: None }
+        Self { lines, pattern, line: Vec::new(), found: None, cells: Vec::new() }
     }
 
     /// The names of the groups.
     pub fn header(&self) -> Row {
-        let mut header = Row::default();
-        let names = self.pattern.capture_names().skip(first_group(&self.pattern));
-        names.for_each(|name| header.push(name.unwrap_or_default().as_bytes()));
-        header
+        let names = self.pattern.capture_names().skip(self.first_group());
+        names.map(Option::unwrap_or_default).collect()
     }
 
+    /// A line that does not match is a row of one cell.
     pub fn read(&mut self, row: &mut Row) -> Result<bool, Cause> {
-        while let Some(line) = self.lines.next()? {
-            row.start(line.number, line.is_cut_off);
-            let text = COLOUR.replace_all(line.bytes, &b""[..]);
-            let mut matches =
-                self.pattern.captures_iter(&text).filter(|found| !found[0].is_empty());
-            let Some(groups) = matches.next() else {
-                self.unmatched += 1;
-                if self.unmatched_failure.is_none()
-                    && mentions_failure(&String::from_utf8_lossy(&text))
-                {
-                    self.unmatched_failure = Some(line.number);
-                }
-                continue;
-            };
-            if matches.next().is_some() {
-                return Err(Cause::MatchesTwice);
-            }
-            let cells = groups.iter().skip(first_group(&self.pattern));
-            cells.for_each(|cell| row.push(cell.map_or(b"", |cell| cell.as_bytes())));
-            return Ok(true);
+        let Some(line) = self.lines.next()? else { return Ok(false) };
+        row.start(line.number, line.is_cut_off);
+        self.line = Self::without_colour(line.bytes);
+        let mut matches = self.pattern.captures_iter(&self.line).filter(|m| !m[0].is_empty());
+        let groups = matches.next();
+        if matches.next().is_some() {
+            return Err(Cause::MatchesTwice);
         }
-        Ok(false)
+        self.found = groups.as_ref().map(|groups| groups.get_match().range());
+        let cells = groups.iter().flat_map(|groups| groups.iter().skip(self.first_group()));
+        self.cells = cells.map(|cell| cell.map_or(0..0, |cell| cell.range())).collect();
+        self.cells.extend(self.found.is_none().then_some(0..self.line.len()));
+        self.cells.iter().for_each(|cell| row.push(&self.line[cell.clone()]));
+        Ok(true)
     }
-}
 
-/// The whole match is the only cell of a pattern without groups.
-fn first_group(pattern: &Regex) -> usize {
-    usize::from(pattern.captures_len() > 1)
+    pub fn without_colour(line: &[u8]) -> Vec<u8> {
+        COLOUR.replace_all(line, &b""[..]).into_owned()
+    }
+
+    pub fn line(&self) -> String {
+        String::from_utf8_lossy(&self.line).into()
+    }
+
+    pub fn is_match(&self) -> bool {
+        self.found.is_some()
+    }
+
+    /// The line with one cell in place of the match.
+    pub fn around(&self, column: usize) -> String {
+        let Range { start, end } = self.found.clone().unwrap_or_default();
+        let cell = &self.line[self.cells[column].clone()];
+        String::from_utf8_lossy(&[&self.line[..start], cell, &self.line[end..]].concat()).into()
+    }
+
+    /// The unit that follows a number and is in no group. Refuses a part of a number.
+    pub fn unit_after(&self, column: usize) -> Result<String, Cause> {
+        let Range { start, end } = self.cells[column];
+        let [before, cell, after] =
+            [&self.line[..start], &self.line[start..end], &self.line[end..]]
+                .map(String::from_utf8_lossy);
+        let is_cut = match (before.as_bytes(), after.as_bytes()) {
+            _ if !looks_numeric(&cell) => return Ok(String::new()),
+            (_, [b'0'..=b'9', ..] | [b'.' | b'e' | b'E', b'0'..=b'9', ..]) => true,
+            (_, [b'e' | b'E', b'-' | b'+', b'0'..=b'9', ..]) => true,
+            (_, [b',', b'0'..=b'9', ..]) => {
+                !cell.contains('.') && self.found.as_ref().is_some_and(|found| found.end == end)
+            }
+            ([.., b'0'..=b'9' | b'<' | b'>'] | [.., b'0'..=b'9', b'.'], _) => true,
+            ([.., before, b'-'], _) => !before.is_ascii_alphabetic(),
+            (before, _) => before == b"-",
+        };
+        if is_cut {
+            return Err(Cause::CutsNumber(Excerpt::of(&cell)));
+        }
+        let is_captured = self.cells.get(column + 1).is_some_and(|next| {
+            next.start >= end && self.line[end..next.start].trim_ascii().is_empty()
+        });
+        let mut words =
+            after.trim_start().split(|c: char| c.is_whitespace() || ",;)].".contains(c));
+        // In `3.3 in slot 2` there are no inches.
+        let unit = words.next().filter(|&word| word != "in" && PhysicalUnit::resembles(word));
+        Ok(unit.filter(|_| !is_captured).unwrap_or_default().into())
+    }
+
+    /// The whole match is the only cell of a pattern without groups.
+    fn first_group(&self) -> usize {
+        usize::from(self.pattern.captures_len() > 1)
+    }
 }

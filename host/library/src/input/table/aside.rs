@@ -3,11 +3,10 @@
 use itertools::Itertools;
 
 use super::{Table, Widths};
-use crate::input::cell::{PhysicalUnit, mentions_failure};
+use crate::input::cell::{PhysicalUnit, Shape, mentions_error, tokens_of};
 use crate::input::layout::header::positions;
 use crate::input::layout::headings;
-use crate::input::layout::likeness::{SEPARATORS, Shape, has_digit, is_remark};
-use crate::input::source::Source;
+use crate::input::layout::likeness::SEPARATORS;
 use crate::input::{Aside, Cause, Excerpt, Holds, Result, Row};
 
 /// What the rows so far say about the next.
@@ -20,41 +19,36 @@ pub struct Surroundings {
     pub heading: Vec<u8>,
     /// The first cell of the last row of data that had a closer look.
     pub last_name: Vec<u8>,
-    pub lot: Option<String>,
-    /// The units that settings have named.
+    /// The last unit of each quantity that a setting has named.
     pub units: Vec<PhysicalUnit>,
     pub has_had_data: bool,
-    /// A line that is no row. It is a title if a header follows, and a footer if nothing does.
+    /// A line that may stand for a unit if rows follow it, and is a footer if none do.
     stray: Option<(u64, Excerpt)>,
-    /// The labels of this section's summaries, each with whether it came below data.
-    pub summaries: Vec<(String, bool)>,
     /// The labels that have turned out to be names.
     pub names: Vec<String>,
-    pub follows_summary: bool,
+    /// What the row before was, unless it was data.
+    pub last: Option<Aside>,
 }
 
 impl Table {
-    /// Says whether the current row is data, and accounts for it if it is not.
+    /// Accounts for the current row if it is no data, and says what it is.
     #[inline(never)]
-    pub(super) fn sort_out(&mut self) -> Result<bool> {
-        let Some(kind) = self.kind_of_aside()? else { return self.admit().map(|()| true) };
-        if matches!(kind, Aside::Title | Aside::Settings | Aside::Remark) {
-            self.surroundings.lot =
-                headings::stated_lot(&self.row).or(self.surroundings.lot.take());
-            self.surroundings.units.extend(headings::stated_unit(&self.row));
+    pub(super) fn sort_out(&mut self) -> Result<Option<Aside>> {
+        let kind = self.kind_of_aside()?;
+        self.surroundings.last = kind;
+        let Some(kind) = kind else { return self.admit().map(|()| None) };
+        if matches!(kind, Aside::Title | Aside::Settings | Aside::Remark)
+            && let Some(unit) = headings::stated_unit(&self.row.joined())
+        {
+            self.surroundings.units.retain(|earlier| earlier.exponent_to(&unit).is_none());
+            self.surroundings.units.push(unit);
         }
-        if kind != Aside::Empty {
-            self.surroundings.follows_summary = kind == Aside::Summary;
-            self.ordinary_cells = None;
-        }
+        self.ordinary_cells = None;
         self.set_aside(kind);
-        Ok(false)
+        Ok(Some(kind))
     }
 
     fn kind_of_aside(&mut self) -> Result<Option<Aside>> {
-        if matches!(self.source, Source::Pattern(_)) {
-            return Ok(None);
-        }
         let (row, like) = (&self.row, self.layout.likeness(&self.wanted));
         if row.width() == 0 {
             return Ok(Some(Aside::Empty));
@@ -66,14 +60,14 @@ impl Table {
         let prose =
             if row.width() == 1 || self.layout.is_aligned { Aside::Title } else { Aside::Settings };
         if row.line < self.layout.start {
-            return unless_result(if is_remark(row) { Aside::Remark } else { prose });
+            return unless_result(if row.is_remark() { Aside::Remark } else { prose });
         }
         if row.line == self.layout.start && self.header().is_some() || self.adopt_header() {
             self.start_section();
             return Ok(Some(Aside::Header));
         }
         let (row, like) = (&self.row, self.layout.likeness(&self.wanted));
-        if is_remark(row) && !self.is_numbered_with_hash() {
+        if row.is_remark() && !self.is_numbered_with_hash() {
             return match like.could_be_result(row) {
                 true => Err(self.error(Cause::CouldBeResult(row.excerpt()))),
                 false => Ok(Some(Aside::Remark)),
@@ -94,11 +88,17 @@ impl Table {
         if self.is_summary()? {
             return Ok(Some(Aside::Summary));
         }
-        if self.is_stray() {
-            self.surroundings.stray.get_or_insert((self.row.line, self.row.excerpt()));
-            return Ok(Some(prose));
+        if !self.is_prose() {
+            return Ok(None);
         }
-        Ok(None)
+        let line = self.row.joined();
+        if tokens_of(&line).next().is_some_and(|first| Shape::of(first).is_numbered())
+            || mentions_error(&line)
+            || self.row.cells().skip(1).any(|cell| self.wanted.could_be_value(&cell))
+        {
+            self.surroundings.stray.get_or_insert((self.row.line, self.row.excerpt()));
+        }
+        Ok(Some(prose))
     }
 
     /// Takes the current row as data.
@@ -112,31 +112,13 @@ impl Table {
         if is_lone && self.wanted.is_log() && row.text(0).contains(SEPARATORS) {
             return Err(self.error(Cause::CouldBeResult(row.excerpt())));
         }
-        // A limit or a statistic under a label that is not known would count as data.
-        let is_numbered = matches!(
-            (&self.wanted.holds, like.name_shape()),
-            (Holds::Measurements | Holds::Counts, Some(Shape::Figures | Shape::Code))
-                | (Holds::Numbers | Holds::Groups, Some(Shape::Figures))
-        );
-        let is_odd_one =
-            is_numbered && Shape::of(&row.text(0)) == Shape::Words && !has_digit(row.bytes(0));
-        let is_named_by_row =
-            self.header().is_none_or(|header| headings::is_identifier(&header.text(0)));
-        if is_odd_one
-            && !self.layout.labels.contains(&0)
-            && is_named_by_row
-            && !self.counts_every_line
-            && like.has_value(row)
-        {
-            return Err(self.error(Cause::SummaryOrUnit(Excerpt::of(&row.text(0)))));
-        }
         let fits = self.widths.check(row, &self.layout, &self.wanted);
         // A row with a separator too many at its end would let the next hide a cell there.
         let is_plain = fits.is_ok()
             && (row.width() == row.cell_count()
                 || self.header().is_none_or(|h| row.cell_count() <= h.cell_count()));
         self.ordinary_cells = is_plain.then_some(row.cell_count());
-        (self.surroundings.has_had_data, self.surroundings.follows_summary) = (true, false);
+        self.surroundings.has_had_data = true;
         self.surroundings.last_name.clear();
         self.surroundings.last_name.extend(row.bytes(0));
         fits.map_err(|(line, cause)| {
@@ -149,11 +131,9 @@ impl Table {
     fn is_numbered_with_hash(&self) -> bool {
         let (row, like) = (&self.row, self.layout.likeness(&self.wanted));
         let first = row.text(0);
-        let is_number =
-            matches!(Shape::of(first.trim_start_matches(['#', ' '])), Shape::Figures | Shape::Code);
-        let is_usual = is_remark(like.typical) || !first.starts_with("# ");
-        is_number
-            && like.name_shape().is_some()
+        let is_usual = like.typical.is_remark() || !first.starts_with("# ");
+        Shape::of(first.trim_start_matches(['#', ' '])).is_numbered()
+            && !like.values.contains(&0)
             && like.has_value(row)
             && (is_usual || self.wanted.is_log())
     }
@@ -189,7 +169,6 @@ impl Table {
         self.surroundings = Surroundings {
             section: self.surroundings.section + 1,
             heading: heading.into(),
-            lot: self.surroundings.lot.take(),
             units: std::mem::take(&mut self.surroundings.units),
             names: std::mem::take(&mut self.surroundings.names),
             ..Surroundings::default()
@@ -214,17 +193,16 @@ impl Table {
         Ok(())
     }
 
-    /// Whether the row is too short or too empty for the table, and unlike any result.
-    fn is_stray(&self) -> bool {
+    /// Whether the row is a banner, or too short or too empty for the table, and unlike any result.
+    fn is_prose(&self) -> bool {
         let (row, like) = (&self.row, self.layout.likeness(&self.wanted));
         let is_short = row.cell_count() < like.typical.width();
-        let is_named_otherwise =
-            Shape::of(&row.text(0)) == Shape::Words && like.name_shape() != Some(Shape::Words);
+        let is_named_otherwise = Shape::of(&row.text(0)) == Shape::Words
+            && Shape::of(&like.typical.text(0)) != Shape::Words;
         let is_lone = row.width() == 1 && like.typical.width() > 1;
-        let speaks_of_failure =
-            self.wanted.is_log() && row.cells().any(|cell| mentions_failure(&cell));
-        (is_lone && (is_short || is_named_otherwise) || is_short && is_named_otherwise)
-            && !speaks_of_failure
+        let is_banner = row.joined().len() > 4
+            && row.bytes(0).get(..2).is_some_and(|start| start.iter().all(|b| b"-=*".contains(b)));
+        (is_banner || is_lone && is_short || (is_lone || is_short) && is_named_otherwise)
             && !like.could_be_result(row)
     }
 }

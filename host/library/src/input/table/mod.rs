@@ -6,10 +6,9 @@ mod width;
 
 use self::aside::Surroundings;
 use self::width::Widths;
-use super::cell::PhysicalUnit;
+use super::cell::{PhysicalUnit, has_digit};
 use super::layout::Layout;
-use super::layout::likeness::{has_digit, is_remark};
-use super::source::Source;
+use super::source::{Pattern, Source};
 use super::{
     Account, Aside, Cause, Filter, Holds, Input, Numbers, ReadError, Result, Row, Selection,
     UnitKey, Used, Wanted,
@@ -34,6 +33,8 @@ pub struct Table {
     account: Account,
     /// How many lines have been given out as data.
     given: u64,
+    /// Whether a filter would have left the current row out, but its cell is empty.
+    pub(super) is_unassigned: bool,
 }
 
 impl Table {
@@ -54,6 +55,7 @@ impl Table {
             ordinary_cells: None,
             account: Account::default(),
             given: 0,
+            is_unassigned: false,
         })
     }
 
@@ -62,10 +64,30 @@ impl Table {
     /// After a refusal that [`Cause::is_about_width`], the row is there to be seen, and reading can go on.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
+        self.advance_past(|_, _| ())
+    }
+
+    /// The same, and shows `see` each line that is set aside, or that does not match (`None`).
+    #[inline]
+    pub(super) fn advance_past(
+        &mut self,
+        mut see: impl FnMut(&Row, Option<Aside>),
+    ) -> Result<bool> {
         while self.read_row()? {
-            let is_data = matches!(self.source, Source::Frame(_)) || self.is_ordinary();
-            if !is_data && !self.sort_out()? {
-                continue;
+            match &self.source {
+                Source::Pattern(pattern) if !pattern.is_match() => {
+                    self.account.filtered += 1;
+                    see(&self.row, None);
+                    continue;
+                }
+                Source::Pattern(_) | Source::Frame(_) => {}
+                _ if self.is_ordinary() => {}
+                _ => {
+                    if let Some(kind) = self.sort_out()? {
+                        see(&self.row, Some(kind));
+                        continue;
+                    }
+                }
             }
             let lines = 1 + self.row.further_lines;
             if self.filters.is_empty() || self.passes_filters() {
@@ -75,7 +97,7 @@ impl Table {
             self.account.filtered += lines;
         }
         if self.given == 0 {
-            let is_filtered = self.account.filtered > 0 || self.unmatched_lines() > 0;
+            let is_filtered = self.account.filtered > 0;
             return Err(
                 if is_filtered { Cause::NothingSelected } else { Cause::NoData }.of(&self.name)
             );
@@ -136,8 +158,7 @@ impl Table {
 
     /// A column's heading, or else its number.
     pub fn column_name(&self, column: usize) -> String {
-        let heading =
-            self.header().map(|header| header.text(column)).filter(|text| !text.is_empty());
+        let heading = Some(self.layout.heading(column)).filter(|text| !text.is_empty());
         heading.map_or_else(|| (column + 1).to_string(), String::from)
     }
 
@@ -149,19 +170,19 @@ impl Table {
 
     /// The last unit that a setting has named and that converts into `target`.
     pub(super) fn stated_unit(&self, target: &PhysicalUnit) -> Option<PhysicalUnit> {
-        self.surroundings.units.iter().rfind(|unit| unit.exponent_to(target).is_some()).cloned()
+        self.surroundings.units.iter().find(|unit| unit.exponent_to(target).is_some()).cloned()
     }
 
-    /// The lot that the last title or setting has named, if any.
     #[inline]
-    pub(super) fn stated_lot(&self) -> Option<&str> {
-        self.surroundings.lot.as_deref()
+    pub(super) fn pattern(&self) -> Option<&Pattern> {
+        if let Source::Pattern(pattern) = &self.source { Some(pattern) } else { None }
     }
 
-    /// The first line that the pattern does not match and that speaks of a failure.
-    pub fn unmatched_failure(&self) -> Option<u64> {
-        let Source::Pattern(pattern) = &self.source else { return None };
-        pattern.unmatched_failure
+    /// The first rows under the current header, as far as they are known.
+    pub(super) fn head(&self) -> &[Row] {
+        let head =
+            Some(&self.layout.head[..]).filter(|head| !head.is_empty() && self.section() < 2);
+        head.unwrap_or(std::slice::from_ref(&self.row))
     }
 
     /// The lines so far. Of those that were given out, the ones not `used` count as filtered out.
@@ -170,7 +191,7 @@ impl Table {
         let mut account = Account {
             total: self.source.lines_read(),
             used: Used { after_stop: used.after_stop + unjudged, ..used },
-            filtered: self.account.filtered + self.unmatched_lines() + (self.given - used.sum()),
+            filtered: self.account.filtered + (self.given - used.sum()),
             ..self.account.clone()
         };
         // Workbooks and runs of carriage returns give no row for an empty line.
@@ -191,6 +212,13 @@ impl Table {
     /// A refusal of the current row.
     pub fn error(&self, cause: Cause) -> ReadError {
         cause.at(&self.name, self.row.line)
+    }
+
+    /// The cell of the current row that says to which lot, group or unit it belongs.
+    pub(super) fn label(&self, column: usize) -> Result<&[u8]> {
+        Some(self.row().bytes(column))
+            .filter(|cell| !cell.is_empty())
+            .ok_or_else(|| self.error_at(column, Cause::NoLabel))
     }
 
     pub fn error_at(&self, column: usize, cause: Cause) -> ReadError {
@@ -231,22 +259,20 @@ impl Table {
         let is_unlabelled = || {
             let (first, last) = (row.bytes(0), row.bytes(row.cell_count() - 1));
             (column == 0 || has_digit(first) || first == self.surroundings.last_name)
-                && !is_remark(row)
+                && !row.is_remark()
                 && !last.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(b"total"))
         };
         has_value && value != self.surroundings.heading && (is_alone || is_unlabelled())
     }
 
-    fn passes_filters(&self) -> bool {
+    /// A log also gets the rows that only an empty cell keeps out, to look for failures in them.
+    fn passes_filters(&mut self) -> bool {
         let columns = &self.layout.labels[self.layout.labels.len() - self.filters.len()..];
-        self.filters
-            .iter()
-            .zip(columns)
-            .all(|(filter, &column)| filter.admits(&self.row.text(column)))
-    }
-
-    fn unmatched_lines(&self) -> u64 {
-        if let Source::Pattern(pattern) = &self.source { pattern.unmatched } else { 0 }
+        let cells = columns.iter().map(|&column| self.row.text(column));
+        let mut refused =
+            self.filters.iter().zip(cells).filter(|(f, cell)| !f.admits(cell)).peekable();
+        self.is_unassigned = refused.peek().is_some();
+        refused.all(|(_, cell)| cell.is_empty() && self.wanted.is_log())
     }
 
     fn set_aside(&mut self, kind: Aside) {

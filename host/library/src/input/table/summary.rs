@@ -1,92 +1,99 @@
-//! Rows of totals, statistics and limits, which look much like data.
-
-use std::borrow::Cow;
+//! Rows of totals, statistics, limits and signatures, which look much like data.
 
 use super::Table;
-use crate::input::cell::{PhysicalUnit, is_quantity};
-use crate::input::layout::headings::{self, Label};
-use crate::input::layout::likeness::{Shape, has_digit};
+use crate::input::cell::{PhysicalUnit, Shape, has_digit, is_quantity, looks_numeric, tokens_of};
+use crate::input::layout::headings::is_summary;
 use crate::input::{Aside, Cause, Excerpt, Result, Row};
 
 impl Table {
-    /// Whether the row holds totals, statistics or limits.
-    ///
-    /// Such rows stand above or below the data, each once. Anywhere else, `Max` can be a model or a
-    /// person, and `total` a step of a test.
+    /// Whether the row has a label where the data have their names, and stands above or below them.
+    /// Among them it is refused, unless its label turns out to be a name.
     pub(super) fn is_summary(&mut self) -> Result<bool> {
-        let Some((kind, label)) = self.label_of(&self.row) else { return Ok(false) };
+        let Some(label) = self.label_of(&self.row) else { return Ok(false) };
+        let (is_usual, is_parted) =
+            (is_summary(&label), self.surroundings.last == Some(Aside::Empty));
         let like = self.layout.likeness(&self.wanted);
-        let are_rows_named = like.name_shape() == Some(Shape::Words);
-        if self.surroundings.names.contains(&label) || are_rows_named && self.has_serial_number() {
-            return Ok(false);
-        }
-        if kind == Label::Certain || !self.row.cells().any(|cell| self.wanted.could_be_value(&cell))
-        {
+        let (is_keyed, has_value) = (like.is_keyed(), like.has_value(&self.row));
+        let is_sparse = (1..like.typical.width()).any(|column| {
+            has_digit(like.typical.bytes(column)) && self.row.bytes(column).is_empty()
+        });
+        // Under words it can hide no failure, since any word of one is looked into.
+        let is_evident = label.ends_with(':') || self.wanted.has_words() || label.contains("total");
+        if is_usual && (is_keyed && is_evident || self.row.width() == 1) {
             return Ok(true);
         }
-        let next = self.peek()?;
-        let next_label = next.as_ref().and_then(|row| self.label_of(row)).map(|(_, label)| label);
-        let like = self.layout.likeness(&self.wanted);
-        let is_data_next = next_label.is_none() && next.is_some_and(|row| like.has_value(&row));
-        let is_among_summaries = self.surroundings.follows_summary || next_label.is_some();
-        let is_usual_name = are_rows_named && ["max", "min", "std", "sd", "all"].contains(&&*label);
-        if are_rows_named && next_label.as_ref() == Some(&label)
-            || is_usual_name && is_data_next && !is_among_summaries
-        {
+        let next = self.peek()?.filter(|row| self.layout.likeness(&self.wanted).has_value(row));
+        let next_label = next.as_ref().and_then(|row| self.label_of(row));
+        let is_data_next = next.is_some() && next_label.is_none();
+        let follows_summary = self.surroundings.last == Some(Aside::Summary);
+        let is_repeated = next_label.as_ref() == Some(&label);
+        let is_in_block = follows_summary || next_label.is_some();
+        let could_be_name = !is_keyed && !is_in_block && ["max", "min"].contains(&&*label);
+        if !is_keyed && is_repeated || could_be_name && is_data_next {
             self.surroundings.names.push(label);
             return Ok(false);
         }
-        let is_in_place = match is_data_next {
-            true => is_among_summaries && !self.surroundings.has_had_data,
-            false => is_among_summaries || !is_usual_name,
+        let is_in_place = match (self.surroundings.has_had_data, is_data_next) {
+            _ if is_repeated || could_be_name => false,
+            (false, _) => is_usual && is_keyed || has_value && (is_sparse || is_in_block),
+            (true, true) => is_usual && (is_sparse || self.wanted.has_words()),
+            (true, false) => {
+                is_usual
+                    || follows_summary
+                    || next_label.is_some_and(|next| is_parted || is_summary(&next))
+                    || is_parted && !has_value
+            }
         };
-        let place = (label, self.surroundings.has_had_data);
-        if !is_in_place || self.surroundings.summaries.contains(&place) {
-            return Err(self.error(Cause::SummaryOrUnit(Excerpt::of(&self.row.text(0)))));
+        match is_in_place {
+            true => Ok(true),
+            false => Err(self.error(Cause::SummaryOrUnit(Excerpt::of(&label)))),
         }
-        self.surroundings.summaries.push(place);
-        Ok(true)
     }
 
-    /// Whether a column beyond the first numbers the row, as it would no summary.
-    fn has_serial_number(&self) -> bool {
-        let is_serial = |(heading, cell): (Cow<'_, str>, Cow<'_, str>)| {
-            headings::is_serial(&heading) && cell.parse::<u64>().is_ok()
+    /// The label of a row that is not named as the data are.
+    fn label_of(&self, row: &Row) -> Option<String> {
+        let (like, wanted) = (self.layout.likeness(&self.wanted), &self.wanted);
+        let column = row.cells().position(|cell| !cell.is_empty())?;
+        let (first, last) = (row.text(column), row.text(row.width() - 1));
+        // As in `Total tested: 120`.
+        let label =
+            first.split_inclusive(':').next().filter(|_| row.width() == 1).unwrap_or(&first);
+        let is_value = self.layout.values.contains(&column) && wanted.could_be_value(&first);
+        let is_group = self.layout.labels.contains(&column) && !like.is_keyed();
+        let is_label = match is_summary(label) {
+            _ if is_value || is_group || Shape::of(label) != Shape::Words => false,
+            true if self.layout.values.contains(&column) && label.ends_with(':') => {
+                tokens_of(&first).last().is_some_and(looks_numeric)
+                    && is_summary(label.trim_end_matches(':'))
+            }
+            true => !has_digit(label.as_bytes()),
+            // With a result in words, any name will do for a unit.
+            false => {
+                column == 0
+                    && like.is_keyed()
+                    && row.width() > 1
+                    && !has_digit(label.as_bytes())
+                    && !(wanted.has_words() && like.has_result(row))
+            }
         };
-        self.header()
-            .is_some_and(|header| header.cells().zip(self.row.cells()).skip(1).any(is_serial))
-    }
-
-    /// The label of a row that has nothing but figures and words beside it.
-    fn label_of(&self, row: &Row) -> Option<(Label, String)> {
-        let labelled = |column: usize| {
-            let cell = row.text(column);
-            let names_units =
-                || self.header().is_some_and(|h| headings::is_serial(&h.text(column)));
-            let is_data = self.layout.labels.contains(&column) && !names_units()
-                || self.layout.values.contains(&column) && self.wanted.could_be_value(&cell);
-            headings::label(&cell).filter(|_| !is_data).map(|kind| (kind, cell.to_lowercase()))
-        };
-        let first = row.cells().position(|cell| !cell.is_empty())?;
         // Beside a result, `total` is the name of a step.
-        let has_result =
-            || self.wanted.has_words() && self.layout.likeness(&self.wanted).has_result(row);
-        let at_end = || {
-            labelled(row.width() - 1)
-                .filter(|(_, label)| label.starts_with("total") && !has_result())
+        let ends_in_total = last.to_lowercase().starts_with("total")
+            && is_summary(&last)
+            && !(wanted.has_words() && like.has_result(row));
+        let label = if is_label { label } else { ends_in_total.then_some(&*last)? }.to_lowercase();
+        // A unit's row has codes and notes, which a summary has not.
+        let is_of_unit = |cell: &str| match Shape::of(cell) {
+            Shape::Code => !is_quantity(cell),
+            Shape::Words if wanted.is_log() && row.width() > 2 => {
+                !is_summary(cell)
+                    && !wanted.could_be_value(cell)
+                    && PhysicalUnit::known(cell).is_none()
+            }
+            _ => false,
         };
-        let has_code = || row.cells().any(|cell| has_digit(cell.as_bytes()) && !is_quantity(&cell));
-        // A unit's row has notes, which a summary has not.
-        let is_note = |cell: &str| {
-            Shape::of(cell) == Shape::Words
-                && headings::label(cell).is_none()
-                && !self.wanted.could_be_value(cell)
-                && PhysicalUnit::known(cell).is_none()
-        };
-        let has_notes = || self.wanted.is_log() && row.cells().any(|cell| is_note(&cell));
-        labelled(first).or_else(at_end).filter(|(kind, _)| {
-            !self.counts_every_line && !has_code() && (*kind == Label::Certain || !has_notes())
-        })
+        let is_unit = !label.ends_with(':') && row.cells().skip(column + 1).any(|c| is_of_unit(&c));
+        let is_name = is_unit || self.counts_every_line || self.surroundings.names.contains(&label);
+        (!is_name).then_some(label)
     }
 
     /// The next row that is not empty.

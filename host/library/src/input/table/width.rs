@@ -4,16 +4,23 @@ use crate::input::cell::is_quantity;
 use crate::input::layout::Layout;
 use crate::input::{Cause, Row, Wanted};
 
-/// What the rows under one header have shown. Each count of cells comes with its line.
+/// The shortest row under one header, and the one whose numbers reach furthest.
 #[derive(Default)]
 pub struct Widths {
-    shortest: Option<(usize, u64)>,
-    /// The cells up to the last number that any row has.
-    filled: (usize, u64),
+    shortest: Option<Extent>,
+    furthest: Option<Extent>,
+}
+
+#[derive(Clone, Copy)]
+struct Extent {
+    cells: usize,
+    /// The cells up to its last number or value.
+    numbers: usize,
+    line: u64,
 }
 
 impl Widths {
-    /// A row may lack cells at its end only where no row has a number, as in a column of notes.
+    /// Rows may differ in length only by notes at their ends.
     pub fn check(
         &mut self,
         row: &Row,
@@ -38,16 +45,16 @@ impl Widths {
         }
         // Without a header, nothing shows that a further cell is only a note.
         let matters = |&column: &usize| is_quantity(&row.text(column)) || layout.is_aligned;
-        let filled = (0..row.width()).rfind(matters).map_or(0, |last| last + 1);
-        self.filled = self.filled.max((filled, row.line));
-        let (cells, line) =
-            self.shortest.map_or((cells, row.line), |seen| seen.min((cells, row.line)));
-        self.shortest = Some((cells, line));
-        let (others, other) = self.filled;
-        if cells < others {
-            Err((line, Cause::TooFewCells { cells, others, other }))
-        } else {
-            Ok(())
+        let last = (0..row.width()).rfind(matters).max(layout.values.iter().copied().max());
+        let this = Extent { cells, numbers: last.map_or(0, |last| last + 1), line: row.line };
+        let short = self.shortest.filter(|other| other.cells <= cells).unwrap_or(this);
+        let long =
+            self.furthest.filter(|o| (o.numbers, o.cells) >= (this.numbers, cells)).unwrap_or(this);
+        (self.shortest, self.furthest) = (Some(short), Some(long));
+        if short.cells < long.cells && short.numbers.min(short.cells) < long.numbers {
+            let (cells, others, other) = (short.cells, long.cells, long.line);
+            return Err((short.line, Cause::TooFewCells { cells, others, other }));
         }
+        Ok(())
     }
 }

@@ -13,8 +13,12 @@ use serde::{Deserialize, Serialize};
 pub use write::Recorder;
 
 use super::{LogFindings, Particulars, Place};
+use crate::input::Mention;
 
-const FORMAT: u64 = 2;
+const FORMAT: u64 = 3;
+
+/// About ten million named units.
+const MAX_BYTES: u64 = 1 << 30;
 
 /// Starts the last field of a line. Eight hex digits and `"}` follow.
 const CHECKSUM_KEY: &str = r#","checksum":""#;
@@ -43,6 +47,8 @@ pub struct Stretch {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 pub enum Event {
+    /// A pass that has a serial number or a value.
+    Pass,
     Fail,
     Invalid,
     Batch {
@@ -52,18 +58,26 @@ pub enum Event {
     /// A measurement, in the unit of the plan's limits.
     Value(f64),
     /// A board's journal no longer had the order of the results up to here.
-    SkipTo(Progress),
+    SkipTo(Box<Progress>),
     /// Nothing yet: the host was waiting for the next unit.
     Wait,
     /// The first unit of a live input, against which that of a later input is held.
-    First(FirstUnit),
+    First(Box<FirstUnit>),
     /// The board's run that the record belongs to.
-    Board(Run),
+    Board(Box<Run>),
     Log(Box<LogFindings>),
     /// The input could not be read on, for this reason.
     Refused(String),
+    /// It had this line, which could be a failure.
+    Held(String),
+    Mention(Box<Mention>),
+    /// The held line or the mention with this text has been counted, or explained.
+    Settled(String),
+    Source(Box<Source>),
     Resumed,
-    End(Run),
+    /// The options for the log, after some were added.
+    Reading(Vec<String>),
+    End(Box<Run>),
 }
 
 /// What the log says about a unit besides its result.
@@ -73,12 +87,23 @@ pub struct FirstUnit {
     pub lot: Option<String>,
     /// That of its measurement.
     pub unit: Option<String>,
+    /// The heading of its result.
+    pub column: Option<String>,
+}
+
+/// A file, a pipe or a command, and what has been read of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Source {
+    pub name: String,
+    pub bytes: Option<u64>,
+    pub sha256: Option<String>,
 }
 
 impl Event {
     /// The entry that it adds to the counts, if any.
     pub fn entry(&self) -> Option<Entry> {
         match *self {
+            Self::Pass => Some(super::PASS),
             Self::Fail => Some(Entry::Single(Outcome::Fail)),
             Self::Invalid => Some(Entry::Invalid),
             Self::Batch { passes, failures } => Some(Entry::Batch { passes, failures }),

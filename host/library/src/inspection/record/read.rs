@@ -7,13 +7,10 @@ use anyhow::{Context, Result, bail, ensure};
 use crc::Digest;
 use deciban_station::{Ending, Run};
 
-use super::{CHECKSUM_KEY, Event, FORMAT, Head, Stretch};
+use super::{CHECKSUM_KEY, Event, FORMAT, Head, MAX_BYTES, Stretch};
 use crate::input::open_text;
 use crate::inspection::{Inspection, Particulars, RunSummary};
 use crate::plan_file::{CRC, PlanFile};
-
-/// About five million failures or batches.
-const MAX_BYTES: u64 = 1 << 29;
 
 const DAMAGED: &str = "it is damaged or was edited: its checksum does not match";
 
@@ -61,7 +58,7 @@ impl Record {
                 let seal = format!(r#"{{"checksum":"{:08x}"}}"#, digest.clone().finalize());
                 ensure!(last == Some(&seal), DAMAGED);
             }
-            FORMAT => {
+            2..=FORMAT => {
                 // The writer can be killed within a line, which nobody has then been told about.
                 let is_torn = |line: &str| !text.ends_with('\n') && checked_fields(line).is_none();
                 if lines.clone().next_back().is_some_and(|last| is_torn(last) && last != first) {
@@ -77,9 +74,15 @@ impl Record {
         }
         let last = lines.clone().next_back().unwrap_or(first);
         let whole_bytes = (last.as_ptr().addr() + last.len() - text.as_ptr().addr()) as u64;
-        let stretches = lines.skip(1).map(serde_json::from_str).collect::<Result<_, _>>()?;
+        let stretches: Vec<Stretch> =
+            lines.skip(1).map(serde_json::from_str).collect::<Result<_, _>>()?;
         let is_recoded = path.metadata().is_ok_and(|found| found.len() != text.len() as u64);
-        let (plan, particulars) = (PlanFile::parse(&head.plan)?, head.particulars);
+        let (plan, mut particulars) = (PlanFile::parse(&head.plan)?, head.particulars);
+        for stretch in &stretches {
+            if let Event::Reading(reading) = &stretch.then {
+                particulars.reading.clone_from(reading);
+            }
+        }
         let record = Self { format, plan, particulars, stretches, whole_bytes, digest, is_recoded };
         ensure!(format > 1 || record.end().is_some(), "it has no end");
         Ok(record)
@@ -96,7 +99,7 @@ impl Record {
     /// Whether more units can be added: the run broke off, or its input ended before a verdict.
     pub fn can_go_on(&self) -> bool {
         let is_open = |run: &Run| matches!(run.progress.ending, None | Some(Ending::InputEnded));
-        self.format == FORMAT && !self.is_recoded && self.end().is_none_or(is_open)
+        self.format > 1 && !self.is_recoded && self.end().is_none_or(is_open)
     }
 
     /// Whether it has no units, or only those of a file that was refused and is still there.

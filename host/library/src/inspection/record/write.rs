@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use crc::Digest;
 use serde::Serialize;
 
-use super::{CHECKSUM_KEY, FORMAT, Head, Record};
+use super::{CHECKSUM_KEY, FORMAT, Head, MAX_BYTES, Record};
 use crate::inspection::Particulars;
 use crate::plan_file::{CRC, PlanFile};
 
@@ -21,6 +21,7 @@ pub struct Recorder {
     path: PathBuf,
     file: BufWriter<File>,
     digest: Digest<'static, u32>,
+    length: u64,
     last_sync: Instant,
     is_synced: bool,
 }
@@ -65,6 +66,13 @@ impl Recorder {
     pub fn write(&mut self, value: &impl Serialize) -> Result<()> {
         let object = serde_json::to_string(value)?;
         let fields = object.strip_suffix('}').context("a line of a record is an object")?;
+        self.length += (object.len() + CHECKSUM_KEY.len() + 11) as u64;
+        anyhow::ensure!(
+            self.length < MAX_BYTES,
+            "{} passes the limit of {} MiB",
+            self.path.display(),
+            MAX_BYTES >> 20
+        );
         self.digest.update(fields.as_bytes());
         self.is_synced = false;
         let checksum = self.digest.clone().finalize();
@@ -95,10 +103,18 @@ impl Recorder {
             return Err(anyhow!("another run is writing {}", path.display()));
         }
         let file = BufWriter::new(file);
-        Ok(Self { path: path.into(), file, digest, last_sync: Instant::now(), is_synced: true })
+        Ok(Self {
+            path: path.into(),
+            file,
+            digest,
+            length: 0,
+            last_sync: Instant::now(),
+            is_synced: true,
+        })
     }
 
     fn cut_to(&mut self, length: u64) -> Result<()> {
+        self.length = length;
         let file = self.file.get_mut();
         let cut = file.set_len(length).and_then(|()| io::Seek::seek(file, io::SeekFrom::End(0)));
         self.explain(cut.map(drop))

@@ -1,5 +1,6 @@
 //! Numbering the distinct labels of a column, such as serial numbers, in the order met.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
@@ -19,61 +20,68 @@ impl Labels {
     /// The label's number, and whether it is new.
     #[inline]
     pub fn number(&mut self, label: &[u8]) -> (usize, bool) {
-        let next = self.ends.len();
-        let is_ascending = self.index.is_none()
-            && next.checked_sub(1).is_none_or(|last| {
-                let last = self.get(last);
-                let differing = || {
-                    last.iter()
-                        .zip(label)
-                        .map(|(a, b)| (a.to_ascii_lowercase(), b.to_ascii_lowercase()))
-                        .find(|(a, b)| a != b)
-                };
-                last.len() < label.len()
-                    || last.len() == label.len() && differing().is_some_and(|(a, b)| a < b)
-            });
-        if !is_ascending && let Some(known) = self.find_or_index(label) {
+        if let Some(known) = self.find(label) {
             return (known, false);
         }
+        let next = self.ends.len();
         self.bytes.extend_from_slice(label);
         self.ends.push(self.bytes.len());
+        let Self { bytes, ends, index, hasher } = self;
+        let rehash = |&number: &usize| hash(hasher, get(bytes, ends, number));
+        index.as_mut().map(|index| index.insert_unique(rehash(&next), next, rehash));
         (next, true)
+    }
+
+    #[inline]
+    pub fn find(&mut self, label: &[u8]) -> Option<usize> {
+        let last = self.ends.len().checked_sub(1)?;
+        let before = self.get(last);
+        let pairs =
+            before.iter().zip(label).map(|(a, b)| (a.to_ascii_lowercase(), b.to_ascii_lowercase()));
+        let differing =
+            || pairs.clone().find(|(a, b)| a != b).map_or(Ordering::Equal, |(a, b)| a.cmp(&b));
+        match before.len().cmp(&label.len()).then_with(differing) {
+            Ordering::Equal => Some(last),
+            Ordering::Less if self.index.is_none() => None,
+            _ => self.look_up(label),
+        }
     }
 
     pub fn get(&self, number: usize) -> &[u8] {
         get(&self.bytes, &self.ends, number)
     }
 
+    pub fn contains(&self, label: &[u8]) -> bool {
+        (0..self.count()).any(|number| self.get(number).eq_ignore_ascii_case(label))
+    }
+
     pub fn count(&self) -> usize {
         self.ends.len()
     }
 
-    /// Finds the label, or enters it in the index under the next number.
-    fn find_or_index(&mut self, label: &[u8]) -> Option<usize> {
+    fn look_up(&mut self, label: &[u8]) -> Option<usize> {
         let Self { bytes, ends, index, hasher } = self;
-        let last = ends.len() - 1;
-        if get(bytes, ends, last) == label {
-            return Some(last);
-        }
-        let hash = |label: &[u8]| {
-            label.chunks(8).fold(0, |sum, chunk| {
-                let folded = chunk
-                    .iter()
-                    .fold(0u64, |word, byte| word << 8 | u64::from(byte.to_ascii_lowercase()));
-                hasher.hash_one((sum, folded))
-            })
-        };
-        let rehash = |&number: &usize| hash(get(bytes, ends, number));
+        let rehash = |&number: &usize| hash(hasher, get(bytes, ends, number));
         let index = index.get_or_insert_with(|| {
             let mut index = HashTable::with_capacity(ends.len());
             (0..ends.len())
                 .for_each(|number| _ = index.insert_unique(rehash(&number), number, rehash));
             index
         });
-        let is_it = |&number: &usize| get(bytes, ends, number).eq_ignore_ascii_case(label);
-        let number = *index.entry(hash(label), is_it, rehash).or_insert(ends.len()).get();
-        (number < ends.len()).then_some(number)
+        index
+            .find(hash(hasher, label), |&number| {
+                get(bytes, ends, number).eq_ignore_ascii_case(label)
+            })
+            .copied()
     }
+}
+
+fn hash(hasher: &DefaultHashBuilder, label: &[u8]) -> u64 {
+    label.chunks(8).fold(0, |sum, chunk| {
+        let word =
+            chunk.iter().fold(0u64, |word, byte| word << 8 | u64::from(byte.to_ascii_lowercase()));
+        hasher.hash_one((sum, word))
+    })
 }
 
 fn get<'a>(bytes: &'a [u8], ends: &[usize], number: usize) -> &'a [u8] {
