@@ -22,8 +22,8 @@ pub use self::lines::Lines;
 use self::lines::{LONGEST_LINE, read_some};
 pub use self::pattern::Pattern;
 use self::workbook::{Sheet, is_workbook};
-use super::layout::{Layout, Wanted};
-use super::{Cause, Mark, Result, Row, Selection};
+use super::layout::{Layout, Wanted, header};
+use super::{Cause, Result, Row, Selection, UnitKey};
 
 /// The layout is judged from this many lines, or from fewer if they are long.
 const HEAD_LINES: usize = 1000;
@@ -127,9 +127,15 @@ impl Source {
             return Err(whole(Cause::WrongKindOfFile));
         }
         if is_workbook {
-            let sheet = Sheet::open(bytes, selection.sheet.as_deref()).map_err(whole)?;
-            let mut layout = Layout::find(&name, &sheet.head(HEAD_LINES), wanted)?;
-            layout.numbers.decimal = selection.decimal.or(Some(Mark::Point));
+            let mut sheet = Sheet::open(bytes, selection.sheet.as_deref()).map_err(whole)?;
+            let mut layout = Layout::find(&name, &sheet.head(HEAD_LINES).map_err(whole)?, wanted)?;
+            layout.numbers.decimal = selection.decimal;
+            let (header, width) = (layout.header.as_ref(), layout.typical.cell_count());
+            let unit = match &selection.unit {
+                Some(UnitKey::Column(unit)) => header::index(unit, header, width).ok(),
+                _ => None,
+            };
+            sheet.guard_merges(header, &layout.values, unit);
             return Ok((Self::Sheet(sheet), layout));
         }
         let text: Box<dyn Read> = if is_plain { Box::new(bytes) } else { Box::new(decoded(bytes)) };
@@ -177,7 +183,7 @@ impl Source {
         match self {
             Self::Delimited(text) => text.read(row),
             Self::Pattern(pattern) => pattern.read(row),
-            Self::Sheet(sheet) => Ok(sheet.read(row)),
+            Self::Sheet(sheet) => sheet.read(row),
             Self::Frame(rows) => Ok(rows.read(row)),
         }
     }
