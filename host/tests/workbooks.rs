@@ -75,6 +75,7 @@ fn a_number_format_gives_a_unit_or_a_percentage_and_nothing_else() {
         }
     }
     folder.refuses_run("percent.xlsb --within 0,5", "save it as xlsx");
+    folder.refuses_run("unit.xlsb --within 0,5", "save it as xlsx");
 }
 
 #[test]
@@ -123,8 +124,9 @@ fn a_merged_pass_or_measurement_counts_once() {
         }
         folder.refuses_run(&sheet("steps"), "--unit");
         folder.stops(&sheet("steps --unit sn"), ACCEPT);
+        // Each of the 60 units takes two rows, so 59 empty ones lie between them.
         let lines = &folder.json(&format!("run plan.toml {}", sheet("'tall rows'")))["lines"];
-        assert_eq!([&lines["units"], &lines["invalid"], &lines["set_aside"]["empty"]], [55, 0, 54]);
+        assert_eq!([&lines["units"], &lines["invalid"], &lines["set_aside"]["empty"]], [55, 0, 59]);
     }
 }
 

@@ -132,10 +132,17 @@ def bare_ods() -> None:
 
 
 def xlsb() -> None:
-    for name, value in [("plain", 1.234), ("percent", (0.07, "0.0%"))]:
-        with pyxlsbwriter.XlsbWriter(f"{name}.xlsb") as book:
-            book.add_sheet("log")
-            book.write_sheet([["x"], *([value] for _ in UNITS)])
+    with pyxlsbwriter.XlsbWriter("plain.xlsb") as book:
+        book.add_sheet("log")
+        book.write_sheet([["x"], *([1.234] for _ in UNITS)])
+    # The library sets no formats. Format 10 is a percentage, and its 166, a date, is made a unit.
+    date, unit = (code.encode("utf-16-le") for code in ("yyyy\\-mm\\-dd", '0.00000" mV"'))
+    first_style = bytes.fromhex("e904 04 04000000 2f 10 0000")
+    for name, number in [("percent", 10), ("unit", 166)]:
+        with zipfile.ZipFile("plain.xlsb") as plain, zipfile.ZipFile(f"{name}.xlsb", "w", zipfile.ZIP_DEFLATED) as file:
+            for part in plain.namelist():
+                data = plain.read(part).replace(first_style + b"\0", first_style + bytes([number]))
+                file.writestr(part, data.replace(b"\x0c\0\0\0" + date, b"\x0c\0\0\0" + unit) if name == "unit" else data)
 
 
 if __name__ == "__main__":
