@@ -7,7 +7,7 @@ use calamine::{DataRef, Reader, Sheet, SheetType, SheetVisible, Xls, XlsOptions,
 use itertools::Itertools;
 use regex::bytes::Regex;
 
-use super::biff::{self, XlsFormats};
+use super::biff;
 use super::format::{Format, PLAIN};
 use super::grid::Grid;
 
@@ -65,11 +65,11 @@ pub fn read_xls(bytes: &[u8], meant: Option<&str>) -> Result<Vec<Grid>> {
     let mut options = XlsOptions::default();
     options.max_cells = 20_000_000;
     let mut workbook = Xls::new_with_options(Cursor::new(bytes), options)?;
-    let (names, formats) = (workbook.sheet_names(), XlsFormats::read(bytes)?);
     let mut grids = worksheets(workbook.sheets_metadata(), meant);
     for grid in grids.iter_mut().filter(|grid| grid.is_meant) {
         grid.merges = workbook.merge_cells_by_sheet_name(&grid.name)?;
-        let formats = formats.of_sheet(names.iter().take_while(|name| **name != grid.name).count());
+        let index = workbook.sheet_names().iter().take_while(|name| **name != grid.name).count();
+        let formats = biff::xls_formats(bytes, index)?;
         let (values, formulas) =
             (workbook.worksheet_range(&grid.name)?, workbook.worksheet_formula(&grid.name)?);
         let (top, left) = values.start().unwrap_or_default();
@@ -81,7 +81,7 @@ pub fn read_xls(bytes: &[u8], meant: Option<&str>) -> Result<Vec<Grid>> {
         let is_calculated = cells.clone().any(|(place, value)| is_formula(place) && value != "");
         for (place, value) in cells {
             let value = Some(value).filter(|_| is_calculated || !is_formula(place));
-            grid.set(place, value, formats.get(&place).copied().unwrap_or(&PLAIN))?;
+            grid.set(place, value, formats.get(&place).unwrap_or(&PLAIN))?;
         }
     }
     Ok(grids)

@@ -4,20 +4,25 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader};
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use calamine::{Data, Dimensions};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
+use regex::Regex;
 
 use super::Archive;
 use super::format::Format;
 use super::grid::Grid;
 
-/// The attributes that can hold a value other than a number.
-const TEXT_VALUES: [&str; 4] =
-    ["office:string-value", "office:date-value", "office:time-value", "office:boolean-value"];
+/// Comments, drawings, and the tags that show nothing.
+static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
+    let aside = "(?:office:annotation|draw:)";
+    Regex::new(&format!("(?s)<{aside}.*</{aside}[^>]*>|</?text:(?:span|a)\\b[^>]*>")).unwrap()
+});
+static SPACES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:\s*<[^>]*>\s*)+").unwrap());
 
 pub fn read(mut archive: Archive, meant: Option<&str>) -> Result<Vec<Grid>> {
     let (mut styles, mut grids, mut buffer) = (Styles::default(), Vec::new(), Vec::new());
@@ -48,18 +53,14 @@ pub fn read(mut archive: Archive, meant: Option<&str>) -> Result<Vec<Grid>> {
 }
 
 fn read_table(xml: &mut Reader<impl BufRead>, styles: &mut Styles, grid: &mut Grid) -> Result<()> {
-    let (mut buffer, mut rows, mut column, mut row_style) = (Vec::new(), 1, 0_u32, None);
+    let (mut buffer, mut rows, mut column, mut row_style) = (Vec::new(), 0, 0_u32, None);
     // Each with the column before which it ends.
     let mut column_styles: Vec<(u32, Option<String>)> = Vec::new();
     loop {
         buffer.clear();
         let tag = match xml.read_event_into(&mut buffer)? {
             Event::Start(tag) => tag,
-            Event::End(tag) if tag.name().as_ref() == "table:table" => return Ok(()),
-            Event::End(tag) if tag.name().as_ref() == "table:table-row" => {
-                grid.end_rows(rows)?;
-                continue;
-            }
+            Event::End(tag) if tag.name().as_ref() == "table:table" => return grid.end_rows(rows),
             Event::Eof => bail!("it ends within a sheet"),
             _ => continue,
         };
@@ -69,16 +70,16 @@ fn read_table(xml: &mut Reader<impl BufRead>, styles: &mut Styles, grid: &mut Gr
         match tag.name().as_ref() {
             "table:table-column" => column_styles.push((end, get("table:default-cell-style-name"))),
             "table:table-row" => {
+                grid.end_rows(rows)?;
                 (rows, column) = (count("table:number-rows-repeated")?, 0);
                 row_style = get("table:default-cell-style-name");
                 continue;
             }
             "table:table-cell" | "table:covered-table-cell" => {
-                let (value, style) = (value_of(&tag, text_of(xml)?)?, get("table:style-name"));
+                let (value, style) = (value_of(&tag, xml)?, get("table:style-name"));
                 let is_percent = get("office:value-type").is_some_and(|kind| kind == "percentage");
                 for column in (column..end).take_while(|_| value != Some(Data::Empty)) {
-                    let of_column =
-                        || column_styles.iter().find(|style| column < style.0)?.1.as_ref();
+                    let of_column = || column_styles.iter().find(|s| column < s.0)?.1.as_ref();
                     let style = style.as_ref().or(row_style.as_ref()).or_else(of_column);
                     let mut format = styles.format(style.map_or("Default", String::as_str)).clone();
                     format.is_percent |= is_percent;
@@ -86,7 +87,7 @@ fn read_table(xml: &mut Reader<impl BufRead>, styles: &mut Styles, grid: &mut Gr
                 }
                 if let spanned @ 2.. = count("table:number-rows-spanned")? {
                     let bottom = grid.row.saturating_add(spanned - 1);
-                    grid.merges.push(Dimensions::new((grid.row, column), (bottom, end - 1)));
+                    grid.merges.push(Dimensions::new((grid.row, column), (bottom, column)));
                 }
             }
             _ => continue,
@@ -96,27 +97,20 @@ fn read_table(xml: &mut Reader<impl BufRead>, styles: &mut Styles, grid: &mut Gr
 }
 
 /// `None` for a formula without a saved value.
-fn value_of(cell: &BytesStart, shown: String) -> Result<Option<Data>> {
-    let get = |name| attribute(cell, name);
-    // An error is saved as empty text or as 0, and shown by its name.
-    let is_error = || {
-        ["calcext:value-type", "office:value-type"]
-            .iter()
-            .any(|kind| get(kind).is_some_and(|kind| kind == "error"))
+fn value_of(cell: &BytesStart, xml: &mut Reader<impl BufRead>) -> Result<Option<Data>> {
+    let (get, shown) = (|name| attribute(cell, name), text_of(cell, xml)?);
+    let has_type = |kind: &str| {
+        ["calcext:value-type", "office:value-type"].iter().any(|n| get(n).as_deref() == Some(kind))
     };
-    if let Some(number) = get("office:value").filter(|_| !is_error()) {
+    // An error is saved as empty text or as 0, and shown by its name.
+    if let Some(number) = get("office:value").filter(|_| !has_type("error")) {
         return Ok(Some(Data::Float(number.trim().parse().context("a number in it is damaged")?)));
     }
-    let text = TEXT_VALUES.iter().find_map(|name| get(name).filter(|text| !text.is_empty()));
-    Ok(match text.unwrap_or(shown) {
-        text if !text.is_empty() => Some(Data::String(text)),
-        _ if get("table:formula").is_some()
-            && get("office:value-type").is_none_or(|kind| kind != "string") =>
-        {
-            None
-        }
-        _ => Some(Data::Empty),
-    })
+    let saved =
+        ["office:string-value", "office:date-value", "office:time-value", "office:boolean-value"];
+    let text = saved.iter().filter_map(|name| get(name)).chain([shown]).find(|t| !t.is_empty());
+    let is_saved = || get("table:formula").is_none() || has_type("string");
+    Ok(text.map(Data::String).or_else(|| is_saved().then_some(Data::Empty)))
 }
 
 #[derive(Default)]
@@ -136,6 +130,7 @@ struct Styles {
 impl Styles {
     fn take_in(&mut self, tag: &BytesStart, xml: &mut Reader<impl BufRead>) -> Result<()> {
         let get = |name| attribute(tag, name);
+        let is_scaled = || get("number:display-factor").is_some_and(|by| by.parse() != Ok(1.0));
         let code = match tag.name().as_ref() {
             name if name.ends_with("style") => {
                 self.current = get("style:name").unwrap_or_default();
@@ -145,30 +140,23 @@ impl Styles {
                 self.codes.remove(&self.current);
                 return Ok(());
             }
-            "style:table-properties"
-                if get("table:display").is_some_and(|shows| shows == "false") =>
-            {
+            "style:table-properties" if get("table:display").as_deref() == Some("false") => {
                 self.hidden.insert(self.current.clone());
                 return Ok(());
             }
-            "number:number" | "number:scientific-number" | "number:fraction" => {
-                let is_scaled =
-                    get("number:display-factor").is_some_and(|by| by.parse() != Ok(1.0));
-                if is_scaled { "0," } else { "0" }.to_string()
-            }
+            "number:number" if is_scaled() => "0,".into(),
+            "number:number" | "number:scientific-number" | "number:fraction" => "0".into(),
             "number:text-content" => "@".into(),
             "number:text" => {
                 let escape = |letter| if letter == '%' && self.is_percentage { "" } else { "\\" };
-                text_of(xml)?.chars().map(|letter| format!("{}{letter}", escape(letter))).collect()
+                text_of(tag, xml)?.chars().map(|sign| format!("{}{sign}", escape(sign))).collect()
             }
-            "number:currency-symbol" => format!("[${}]", text_of(xml)?),
-            "style:map" => {
-                match get("style:apply-style-name").and_then(|name| self.codes.get(&name)) {
-                    Some(section) => format!(";{section}"),
-                    None => return Ok(()),
-                }
-            }
-            _ => return Ok(()),
+            "number:currency-symbol" => format!("[${}]", text_of(tag, xml)?),
+            // The section for other values, or else a conditional style of cells.
+            _ => match get("style:apply-style-name").and_then(|name| self.codes.get(&name)) {
+                Some(section) => format!(";{section}"),
+                None => return Ok(()),
+            },
         };
         *self.codes.entry(self.current.clone()).or_default() += &code;
         Ok(())
@@ -187,29 +175,8 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     Some(unescape(&tag.try_get_attribute(name).ok()??.value).ok()?.into())
 }
 
-/// The text up to the end of the element just opened, without comments and drawings.
-fn text_of(xml: &mut Reader<impl BufRead>) -> Result<String> {
-    let (mut text, mut buffer, mut depth) = (String::new(), Vec::new(), 0);
-    let mut has_paragraph = false;
-    loop {
-        match xml.read_event_into(&mut buffer)? {
-            Event::Start(tag) if !tag.name().as_ref().starts_with("text:") => {
-                xml.read_to_end_into(tag.name(), &mut Vec::new())?;
-            }
-            Event::Start(tag) => {
-                depth += 1;
-                match tag.name().as_ref() {
-                    "text:p" if !std::mem::replace(&mut has_paragraph, true) => text.clear(),
-                    "text:p" | "text:line-break" => text.push('\n'),
-                    "text:s" | "text:tab" => text.push(' '),
-                    _ => {}
-                }
-            }
-            Event::Text(part) if depth > 0 || !has_paragraph => text += &part.xml10_content(),
-            Event::GeneralRef(name) => text += &unescape(&format!("&{};", name.xml10_content()))?,
-            Event::End(_) if depth > 0 => depth -= 1,
-            Event::End(_) | Event::Eof => return Ok(text),
-            _ => {}
-        }
-    }
+/// The text of the element that `tag` has just opened, on one line.
+fn text_of(tag: &BytesStart, xml: &mut Reader<impl BufRead>) -> Result<String> {
+    let markup = xml.read_text_into(tag.name(), &mut Vec::new())?.xml10_content().into_owned();
+    Ok(unescape(SPACES.replace_all(&UNSEEN.replace_all(&markup, ""), " ").trim())?.into())
 }
