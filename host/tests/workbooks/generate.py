@@ -55,6 +55,12 @@ def new_book() -> Any:
     return book
 
 
+def chart_of(sheet: Any) -> Any:
+    chart = BarChart()
+    chart.add_data(Reference(sheet, min_col=1, min_row=2, max_row=3))
+    return chart
+
+
 def save_in_all_formats(book: Any, name: str) -> None:
     book.save(f"{name}.xlsx")
     for kind in ("xls", "ods"):
@@ -77,13 +83,14 @@ def cells() -> None:
     lots = [[{1: 7, 4: 8}.get(n), n, "FAIL" if n in (2, 3) else "PASS"] for n in UNITS]
     sheet = add(book, "lots", [["Final test"], ["lot", "sn", "result"], *lots], ["A1:C1", "A3:A5", "A6:A62"])
     sheet["C4"].comment = Comment("Seen twice", "QA")
+    sheet.add_chart(chart_of(sheet), "C4")
     for name, result in [("merged fail", "FAIL"), ("merged pass", "PASS"), ("merged value", 3.3)]:
         add(book, name, [["sn", "result"], *([n, result] for n in UNITS)], ["B2:B61"])
     steps = [[n, step, "PASS"] for n in UNITS for step in ("leak", "radio")]
     pairs = [f"{column}{2 * n}:{column}{2 * n + 1}" for n in UNITS for column in "AC"]
     add(book, "steps", [["sn", "step", "result"], *steps], pairs)
     add(book, "tall rows", [["sn", "result"], *([n, result] for n, _, result in steps)], [p.replace("C", "B") for p in pairs])
-    header = [["sn", "leak", "result"], [None, "mA"]]
+    header: list[Sequence[object]] = [["sn", "leak", "result"], [None, "mA"]]
     add(book, "tall header", [*header, *([n, 3.3, "PASS"] for n in UNITS)], ["A1:A2", "C1:C2"])
     save_in_all_formats(book, "cells")
 
@@ -93,9 +100,7 @@ def sheets() -> None:
     add(book, "old", [["PASS"] for _ in UNITS]).sheet_state = "hidden"
     book.active = add(book, "log", [["sn", "result"], [1, "FAIL"], [2, "FAIL"]])
     save_in_all_formats(book, "hidden")
-    chart = BarChart()
-    chart.add_data(Reference(book["log"], min_col=1, min_row=2, max_row=3))
-    book.create_chartsheet("chart").add_chart(chart)
+    book.create_chartsheet("chart").add_chart(chart_of(book["log"]))
     del book["old"]
     book["log"].sheet_state = "hidden"
     book.active = book["chart"]

@@ -4,25 +4,16 @@
 
 use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader};
-use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use calamine::{Data, Dimensions};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
-use regex::Regex;
 
 use super::Archive;
 use super::format::Format;
 use super::grid::Grid;
-
-/// Comments, drawings, and the tags that show nothing.
-static UNSEEN: LazyLock<Regex> = LazyLock::new(|| {
-    let aside = "(?:office:annotation|draw:)";
-    Regex::new(&format!("(?s)<{aside}.*</{aside}[^>]*>|</?text:(?:span|a)\\b[^>]*>")).unwrap()
-});
-static SPACES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?:\s*<[^>]*>\s*)+").unwrap());
 
 pub fn read(mut archive: Archive, meant: Option<&str>) -> Result<Vec<Grid>> {
     let (mut styles, mut grids, mut buffer) = (Styles::default(), Vec::new(), Vec::new());
@@ -98,7 +89,7 @@ fn read_table(xml: &mut Reader<impl BufRead>, styles: &mut Styles, grid: &mut Gr
 
 /// `None` for a formula without a saved value.
 fn value_of(cell: &BytesStart, xml: &mut Reader<impl BufRead>) -> Result<Option<Data>> {
-    let (get, shown) = (|name| attribute(cell, name), text_of(cell, xml)?);
+    let (get, shown) = (|name| attribute(cell, name), text_of(xml)?);
     let has_type = |kind: &str| {
         ["calcext:value-type", "office:value-type"].iter().any(|n| get(n).as_deref() == Some(kind))
     };
@@ -149,9 +140,9 @@ impl Styles {
             "number:text-content" => "@".into(),
             "number:text" => {
                 let escape = |letter| if letter == '%' && self.is_percentage { "" } else { "\\" };
-                text_of(tag, xml)?.chars().map(|sign| format!("{}{sign}", escape(sign))).collect()
+                text_of(xml)?.chars().map(|sign| format!("{}{sign}", escape(sign))).collect()
             }
-            "number:currency-symbol" => format!("[${}]", text_of(tag, xml)?),
+            "number:currency-symbol" => format!("[${}]", text_of(xml)?),
             // The section for other values, or else a conditional style of cells.
             _ => match get("style:apply-style-name").and_then(|name| self.codes.get(&name)) {
                 Some(section) => format!(";{section}"),
@@ -175,8 +166,24 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     Some(unescape(&tag.try_get_attribute(name).ok()??.value).ok()?.into())
 }
 
-/// The text of the element that `tag` has just opened, on one line.
-fn text_of(tag: &BytesStart, xml: &mut Reader<impl BufRead>) -> Result<String> {
-    let markup = xml.read_text_into(tag.name(), &mut Vec::new())?.xml10_content().into_owned();
-    Ok(unescape(SPACES.replace_all(&UNSEEN.replace_all(&markup, ""), " ").trim())?.into())
+/// The text up to the end of the element just opened, on one line, without comments and drawings.
+fn text_of(xml: &mut Reader<impl BufRead>) -> Result<String> {
+    let (mut text, mut buffer, mut depth) = (String::new(), Vec::new(), 0);
+    loop {
+        match xml.read_event_into(&mut buffer)? {
+            Event::Start(tag) => match tag.name().as_ref().strip_prefix("text:") {
+                Some(name) => {
+                    text += if matches!(name, "p" | "line-break" | "s" | "tab") { " " } else { "" };
+                    depth += 1;
+                }
+                None => _ = xml.read_to_end_into(tag.name(), &mut Vec::new())?,
+            },
+            Event::Text(part) => text += &part.xml10_content(),
+            Event::CData(part) => text += &part.xml10_content(),
+            Event::GeneralRef(name) => text += &unescape(&format!("&{};", name.xml10_content()))?,
+            Event::End(_) if depth > 0 => depth -= 1,
+            Event::End(_) | Event::Eof => return Ok(text.trim().into()),
+            _ => {}
+        }
+    }
 }
