@@ -22,8 +22,6 @@ pub struct ReadError {
 pub enum Cause {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error(transparent)]
-    Workbook(#[from] calamine::Error),
     #[error("it is not text; save it as CSV or as an Excel workbook")]
     NotText,
     #[error("it is {0}, not a table; export it as CSV, or pick the results out with `match`")]
