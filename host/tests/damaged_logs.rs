@@ -2,20 +2,16 @@
 
 mod common;
 
-use std::io::{self, Cursor, Read};
-use std::sync::LazyLock;
+use std::io::Cursor;
 
-use common::{Folder, ONE_IN_FIVE, seeded, uniform};
+use common::generated::{Drip, PLAN, by_the_table, stop};
+use common::{seeded, uniform};
 use deciban::sequential::Verdict;
 use deciban_host::input::{Criterion, Input, ReadError};
 use deciban_host::inspection::RunSummary;
-use deciban_host::plan_file::PlanFile;
 use deciban_host::session::{RunRequest, run_file, run_stream};
 use proptest::prelude::*;
 use proptest::sample::subsequence;
-
-static PLAN: LazyLock<PlanFile> =
-    LazyLock::new(|| PlanFile::load(&Folder::with_plan(ONE_IN_FIVE).path("plan.toml")).unwrap());
 
 /// Ways to save a log, none of which may change its result.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -106,23 +102,6 @@ struct Sample {
     is_named: bool,
     habits: Vec<Habit>,
     harms: Vec<Harm>,
-}
-
-/// The plan's published table: accept from 55, 95, 135, ...; reject 2 failures until 21, 3 until 62, ...
-fn by_the_table(fails: &[bool]) -> (Verdict, u64, u64) {
-    let mut failures = 0;
-    for (n, &fails) in (1..).zip(fails) {
-        failures += u64::from(fails);
-        let reject_until = [0, 0, 21, 62, 102, 142, 182][failures as usize];
-        if n <= reject_until || n >= 55 + 40 * failures {
-            return (
-                if n <= reject_until { Verdict::Reject } else { Verdict::Accept },
-                n,
-                failures,
-            );
-        }
-    }
-    (Verdict::Undecided, fails.len() as u64, failures)
 }
 
 impl Sample {
@@ -277,21 +256,6 @@ fn samples(most_harms: usize) -> impl Strategy<Value = Sample> {
             harms,
         },
     )
-}
-
-fn stop(run: &RunSummary) -> (Verdict, u64, u64) {
-    (run.verdict, run.n, run.failures)
-}
-
-/// Gives its text a line at a time, as an instrument would.
-struct Drip(Cursor<String>);
-
-impl Read for Drip {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut line = Vec::new();
-        io::BufRead::read_until(&mut self.0, b'\n', &mut line)?;
-        line.as_slice().read(buffer)
-    }
 }
 
 proptest! {

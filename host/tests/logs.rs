@@ -103,7 +103,7 @@ fn what_is_unclear_is_refused_with_its_place() {
         ("--failures 1 --trials 2", "2,50\n", "--batch 50"),
         ("--failures 1 --trials 2", "0,1\n2,27\n", "vary in size (1, 27)"),
         ("--column 2", "fail\n2,pass\n3,pass\n", "line 1"),
-        ("--within 73,75", ">99.9\n74\n74\n", "line 1"),
+        ("--within 73,75", ">73.5\n74\n74\n", "line 1"),
         ("--column result", "id,result,note\n1,pass,\"\n2,fail,x\n3,pass,\"\n4,pass,x\n", "stray"),
         ("", "id,link,result\n1,OK,1\n2,OK,0\n", "column 3"),
         ("", "", "is empty"),

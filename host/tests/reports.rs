@@ -149,13 +149,13 @@ fn a_record_is_written_as_its_sample_is_apart_from_the_times() {
         });
         lines
     };
-    assert_eq!(timeless(folder.read("written")), timeless(sample_record(2)));
+    assert_eq!(timeless(folder.read("written")), timeless(sample_record(3)));
 }
 
 #[test]
 fn records_of_every_format_replay_and_no_damage_changes_one_unnoticed() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
-    for format in [1, 2] {
+    for format in [1, 2, 3] {
         let text = sample_record(format);
         let original = folder.write("record", text.replace('\n', "\r\n")).json("replay record");
         assert_eq!((stop(&original), &original["lot"]), (("reject", 11, 2), &"A7".into()));
@@ -173,8 +173,8 @@ fn records_of_every_format_replay_and_no_damage_changes_one_unnoticed() {
     }
     let text = sample_record(1);
     folder
-        .write("record", text.replace("_record\":1", "_record\":3"))
-        .refuses("replay record", "format 3");
+        .write("record", text.replace("_record\":1", "_record\":4"))
+        .refuses("replay record", "format 4");
     folder.refuses("replay plan.toml", "no run record");
 
     // A checksum that was made to fit does not make the entries lead to another verdict.

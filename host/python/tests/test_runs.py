@@ -74,7 +74,7 @@ def test_a_refused_unit_is_not_counted(started: dict[str, Any], observed: dict[s
 
 
 def test_measurements_are_held_against_limits() -> None:
-    run = deciban.plan(aql=0.01, rql=0.05, min_n=20, max_invalid=6).start(within=(3.2, math.inf), missing=[999])
+    run = deciban.plan(aql=0.01, rql=0.05, min_n=20, max_invalid=6).start(within=(3.2, math.inf), missing=[999], unit="line")
     values: list[Any] = [3.2, 4, np.float32(3.3), "+3.3E+00\r\n", 3.1999, None, math.nan, math.inf, 9.9e37, "OL", 999]
     for value in values:
         assert run.observe(value=value, serial="U7") is None
@@ -82,6 +82,45 @@ def test_measurements_are_held_against_limits() -> None:
     assert run.observe(passed=None) == "fault" and run.failed[0].serial == "U7"
     run = PLAN.start(within=(3.2, math.inf))
     assert [run.observe(value=value) for value in (3.3, 3.3, 9.9e37)] == [None, None, "fault"]
+
+
+def test_a_serial_number_counts_once_also_after_a_break() -> None:
+    with PLAN.start(record="a.jsonl") as run:
+        run.observe(passed=True, serial="U1")
+        with pytest.raises(deciban.Error, match='"u1" is in the run already'):
+            run.observe(passed=True, serial="u1")
+    run = PLAN.start(record="a.jsonl", resume=True)
+    with pytest.raises(deciban.Error, match="already"):
+        run.observe(passed=True, serial="U1")
+    assert [run.observe(passed=True, serial=f"U{n}") for n in range(2, 56)][-2:] == [None, "accept"]
+    assert all(f'"serial":"U{n}"' in Path("a.jsonl").read_text() for n in range(1, 56))
+
+
+def test_a_failure_of_a_unit_that_has_passed_bars_an_accept() -> None:
+    run = PLAN.start()
+    for n in range(54):
+        run.observe(passed=True, serial=str(n))
+    with pytest.raises(deciban.Error, match="already"):
+        run.observe(passed=False, serial="7")
+    with pytest.raises(deciban.Error, match="could be a failure"):
+        run.observe(passed=True, serial="54")
+    assert (run.finish(), run.n) == ("undecided", 54)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_file_and_a_fed_run_agree_wherever_it_breaks_off(seed: int) -> None:
+    random = np.random.default_rng(seed)
+    passes = (random.random(400) > 0.025).tolist()
+    Path("log").write_text("Board SN,Result\n" + "".join(f"B{n},{'PASS' if ok else 'FAIL'}\n" for n, ok in enumerate(passes)))
+    whole = deciban.run(PLAN, "log")
+    cut = int(random.integers(1, whole.n))
+    for units, resume in (range(cut), False), (range(cut, whole.n), True):
+        with PLAN.start(record="a.jsonl", resume=resume) as run:
+            for n in units:
+                run.observe(passed=passes[n], serial=f"B{n}")
+    replayed = deciban.replay("a.jsonl")
+    assert (replayed.n, replayed.failures, replayed.stopped) == (whole.n, whole.failures, True)
+    assert replayed.verdict == ("accept" if whole.reason == "contradicted" else whole.verdict)
 
 
 def test_counts() -> None:

@@ -2,6 +2,8 @@
 
 #![allow(dead_code)] // Each test file uses a part.
 
+pub mod generated;
+
 use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};

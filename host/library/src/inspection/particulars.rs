@@ -87,10 +87,11 @@ pub struct Rest {
 impl Place {
     /// Whether the two could be one unit, as far as their serial numbers tell.
     pub fn could_be(&self, other: &Self) -> bool {
-        self.serial
-            .as_ref()
-            .zip(other.serial.as_ref())
-            .is_none_or(|(a, b)| a.eq_ignore_ascii_case(b))
+        let has = |place: &Self, serial: &str| {
+            place.serial.iter().chain(&place.cells).any(|name| name.eq_ignore_ascii_case(serial))
+        };
+        let serials = self.serial.as_ref().zip(other.serial.as_ref());
+        serials.is_none_or(|(ours, theirs)| has(self, theirs) || has(other, ours))
     }
 
     /// As a report shows it.

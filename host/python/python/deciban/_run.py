@@ -45,7 +45,7 @@ class Run(Result):
             passed: True or False. None is an invalid reading
             value: A measurement, or an instrument's answer such as "3.3 V". None and NaN are invalid readings
             failures: The failures in a batch of `trials`, or in the `exposure` since the call before
-            serial: What the record and the report call the unit, if it fails
+            serial: What the record and the report call the unit. Each counts once, unless the run has unit="line"
         """
         if not self._is_open:
             return self._latched()

@@ -8,6 +8,9 @@ use crate::input::labels::Labels;
 /// Past this many rows, only a column that could still be the serial numbers is followed.
 const ROWS_FOLLOWED: u64 = 100_000;
 
+/// A unit seldom has more rows than this, and a lot seldom fewer.
+const LONGEST_SHORT_GROUP: u64 = 16;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
     #[default]
@@ -72,8 +75,7 @@ impl Column {
     /// which its value last did.
     #[inline]
     pub fn add(&mut self, cell: &[u8], row: u64, line: u64) -> Option<Option<u64>> {
-        let is_label = !matches!(self.kind, Kind::Time | Kind::Reading) || self.is_serial;
-        if !is_label && self.groups.count > 1
+        if !self.is_label() && self.groups.count > 1
             || row > ROWS_FOLLOWED && !self.is_distinct() && !self.is_serial
         {
             return None;
@@ -121,8 +123,22 @@ impl Column {
         self.groups.count + u64::from(self.starts_empty) > 1
     }
 
+    /// Whether it labels its rows, and seldom comes back to a label.
+    pub fn moves_on(&self) -> bool {
+        self.is_label() && 4 * self.values.count() as u64 >= 3 * self.groups.count
+    }
+
     pub fn is_mostly_new(&self) -> bool {
         2 * self.values.count() as u64 > self.rows
+    }
+
+    /// Whether it has a few codes, each for one long stretch.
+    pub fn could_name_lots(&self) -> bool {
+        let count = self.groups.count;
+        self.kind == Kind::Code
+            && count > 1
+            && count == self.values.count() as u64
+            && self.rows > LONGEST_SHORT_GROUP * count
     }
 
     pub fn never_falls(&self) -> bool {
@@ -131,6 +147,11 @@ impl Column {
 
     pub fn text(&self) -> String {
         String::from_utf8_lossy(&self.last).into()
+    }
+
+    #[inline]
+    fn is_label(&self) -> bool {
+        !matches!(self.kind, Kind::Time | Kind::Reading) || self.is_serial
     }
 
     fn note_repeat(&mut self, line: u64) {
@@ -158,6 +179,6 @@ impl Groups {
     }
 
     pub fn are_many_and_short(&self, rows: u64) -> bool {
-        self.count >= 4 && (3 * self.count / 2..=16 * self.count).contains(&rows)
+        self.count >= 4 && (3 * self.count / 2..=LONGEST_SHORT_GROUP * self.count).contains(&rows)
     }
 }

@@ -89,8 +89,9 @@ impl Columns {
     /// The column that names the units, as far as is known.
     pub fn serial(&self) -> Option<usize> {
         let is_likely = |column: &Column| Some(column.index) == self.likely_serial;
-        let could_be =
-            |c: &&Column| c.is_named() && c.is_distinct() && (c.rows > 1 || is_likely(c));
+        let could_be = |c: &&Column| {
+            c.is_named() && c.is_distinct() && (c.values.count() >= FEWEST_NAMES || is_likely(c))
+        };
         let columns = self.columns.iter().filter(|c| c.is_serial || could_be(c));
         let rank = |c: &&Column| {
             (c.is_distinct(), c.is_serial, is_likely(c), c.kind == Kind::Code, c.last.len())
@@ -148,7 +149,7 @@ impl Columns {
             return None;
         }
         // Either the groups are the units and the other column their steps, or the other way round.
-        let crossed = free().find(|c| c.groups.are_repeated()).map(|grouped| {
+        let crossed = free().find(|c| c.moves_on() && c.groups.are_repeated()).map(|grouped| {
             let other = &self.columns[grouped.groups.restarting];
             let is_other =
                 other.is_serial && !grouped.is_serial || other.is_named() && !grouped.is_named();
@@ -157,8 +158,7 @@ impl Columns {
         let is_subgroup =
             |c: &Column| headings::is_about(&c.heading, &["sample", "subgroup", "tray"]);
         let is_grouped = |c: &&Column| {
-            let moves_on = 4 * c.values.count() as u64 >= 3 * c.groups.count;
-            c.is_named() && moves_on && c.groups.are_many_and_short(c.rows) && !is_subgroup(c)
+            c.is_named() && c.moves_on() && c.groups.are_many_and_short(c.rows) && !is_subgroup(c)
         };
         let is_counted = self.columns.iter().any(|c| c.is_named() && c.is_distinct());
         let comes_round = |c: &&Column| {
@@ -246,10 +246,14 @@ impl Columns {
         for column in &mut self.columns {
             column.is_serial = if has_serial { is_serial(column) } else { is_id(column) };
         }
-        if is_first && !has_serial && table.head().len() > 1 && self.rows == 0 {
+        if is_first && !has_serial && self.rows == 0 {
             let mut ahead = Self { rows: 1, ..Self::default() };
             table.head().iter().for_each(|row| ahead.add(table, row));
-            self.likely_serial = ahead.serial();
+            let first = ahead
+                .columns
+                .first()
+                .filter(|c| c.index == 0 && c.kind == Kind::Code && c.is_distinct());
+            self.likely_serial = ahead.serial().or(first.map(|column| column.index));
         }
     }
 }

@@ -116,16 +116,25 @@ impl Lots {
         Cause::AmongLots(self.column.map_or("a file in place of a pipe".into(), filter))
     }
 
-    /// If the name stands nowhere: one like it, which could be that of the rows' own lot.
+    /// If nothing names the rows' lot: a code that could.
     pub fn doubt(
         &self,
         table: &Table,
         columns: &Columns,
         mentions: &Mentions,
     ) -> Option<ReadError> {
-        let name =
-            self.wanted.as_ref().filter(|_| self.column.is_none() && self.in_title.is_none())?;
+        if self.column.is_some() || self.in_title.is_some() {
+            return None;
+        }
         let is_free = |index| !table.layout.labels.contains(&index);
+        let Some(name) = &self.wanted else {
+            let mut unheaded =
+                columns.columns.iter().filter(|c| c.heading.is_empty() && is_free(c.index));
+            let column = unheaded.find(|column| column.could_name_lots())?;
+            let [first, second] =
+                [0, 1].map(|n| Excerpt::of(&String::from_utf8_lossy(column.values.get(n))));
+            return Some(table.error(Cause::SeveralLots { first, second }));
+        };
         let steady = columns.columns.iter().filter(|c| !c.is_mostly_new() && is_free(c.index));
         let in_titles = self.titles.iter().flat_map(|title| tokens_of(title).map(String::from));
         let is_alike = |other: &String| {

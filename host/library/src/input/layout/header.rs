@@ -104,7 +104,18 @@ pub fn without_names(rows: &[Row], like: &Likeness<'_>) -> Result<Start, (u64, C
             let is_units_row = row.width() > 1 && headings::is_units_row(row);
             let is_wide_enough = row.width() >= like.typical.width();
             let fits = row.width() == like.typical.width();
-            (!is_units_row, is_wide_enough, is_adjacent(index), familiar, fits, !is_prose)
+            // As the list of a logger's channels has.
+            let has_own_rows =
+                above[index + 1..].iter().any(|row| Shape::of(&row.text(0)) == Shape::Figures);
+            (
+                !is_units_row,
+                is_wide_enough,
+                !has_own_rows,
+                is_adjacent(index),
+                familiar,
+                fits,
+                !is_prose,
+            )
         })
     };
     let first_setting = first_value.unwrap_or(first_data);

@@ -79,21 +79,26 @@ impl Likeness<'_> {
             });
         let is_named = self.is_numbered_alike(pieces.iter());
         let has_entry = is_split && others.iter().any(|piece| wanted.is_value(piece));
+        let is_joined_otherwise =
+            !is_split && !row.is_remark() && pieces.len() >= width && line.contains(SEPARATORS);
         let is_like_data = match Shape::of(first) {
             _ if row.is_remark() && !wanted.is_log() => is_split && self.has_value(row) && is_named,
             _ if self.values.contains(&0) => {
                 (is_split || pieces.len() == width) && (is_telling(first) || is_trouble(first))
                     || row.is_remark() && others.is_empty() && is_telling(first)
             }
-            _ if is_named => has_value || has_digits_as_data_do || others.is_empty(),
+            _ if is_named => {
+                has_value || has_digits_as_data_do || others.is_empty() || is_joined_otherwise
+            }
             Shape::Figures => is_split && has_value,
             _ if !self.is_keyed() => has_entry && (wanted.is_log() || pieces.len() == width),
             _ => wanted.has_words() && has_entry && pieces.len() == width,
         };
         let is_failure = wanted.is_log() && is_split && others.iter().any(|p| is_failure_word(p));
         let is_summary = !others.is_empty() && !is_named && headings::is_summary(first);
+        let is_total = is_summary && width > 1 && looks_numeric(others[0]);
         (is_like_data || is_failure) && !is_summary
-            || (wanted.is_log() || !row.is_remark()) && wanted.could_be_value(line)
+            || (wanted.is_log() || !row.is_remark()) && wanted.could_be_value(line) && !is_total
             || self.could_be_complaint(row)
             || line.contains('\0')
     }
@@ -113,10 +118,8 @@ impl Likeness<'_> {
         let names_results =
             self.wanted.has_words() && row.cells().any(|c| headings::is_results(&c));
         let is_wide_enough = match self.typical.width() {
-            1 => {
-                row.width() == 1
-                    && row.text(0).starts_with(|c: char| c.is_alphabetic() || "[(%".contains(c))
-            }
+            1 if row.width() > 1 => row.width() <= self.typical.cell_count(),
+            1 => row.text(0).starts_with(|c: char| c.is_alphabetic() || "[(%".contains(c)),
             width => row.width() + 1 >= width && (row.width() > 1 || row.quoted_cells > 0),
         };
         let has_numbers = row.cells().any(|cell| looks_numeric(&cell));

@@ -134,7 +134,7 @@ impl Table {
         let is_usual = like.typical.is_remark() || !first.starts_with("# ");
         Shape::of(first.trim_start_matches(['#', ' '])).is_numbered()
             && !like.values.contains(&0)
-            && like.has_value(row)
+            && (like.has_value(row) || like.typical.is_remark() && row.width() > 1)
             && (is_usual || self.wanted.is_log())
     }
 
