@@ -60,7 +60,7 @@ pub fn run_stream<W: Watcher + 'static>(
     let counting = count(&mut log, &shared, &earlier).map_err(first_cause);
     let Some(mut session) = shared.borrow_mut().session.take() else { bail!("the run has gone") };
     if !session.is_over() {
-        session.note_mentions(log.take_mentions())?;
+        session.note_mentions(log.take_last_mentions())?;
         let refusal = counting.as_ref().err().and_then(Error::downcast_ref::<ReadError>);
         let unread = refusal.and_then(|refusal| log.unread(refusal));
         unread.into_iter().chain(log.unfinished()).try_for_each(|line| session.hold(line))?;

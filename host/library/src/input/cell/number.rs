@@ -138,7 +138,21 @@ impl Numbers {
     #[inline]
     pub(in crate::input) fn plain(&self, text: &str) -> Option<f64> {
         let is_settled = self.has_point && !self.has_comma && self.decimal != Some(Mark::Comma);
-        text.parse().ok().filter(|value: &f64| is_settled && value.is_finite())
+        let teaches_nothing = || match text.trim_start_matches('-').as_bytes() {
+            [b'1'..=b'9', more @ .., b'.', _, b'0'..=b'9', _] => {
+                more.len() < 3 && self.trusts_point()
+            }
+            _ => false,
+        };
+        text.parse()
+            .ok()
+            .filter(|value: &f64| (is_settled || teaches_nothing()) && value.is_finite())
+    }
+
+    /// Whether nothing suggests that 1.250 could be 1250.
+    #[inline]
+    fn trusts_point(&self) -> bool {
+        self.mark().map_or(!self.has_comma && self.expected_size == 0.0, |mark| mark == Mark::Point)
     }
 
     /// A finite number, which may end in `%` or `ppm`.
@@ -146,11 +160,7 @@ impl Numbers {
     pub fn number(self, text: &str) -> Result<f64, Cause> {
         let may_be_grouped = text.len() > 4 && text.as_bytes()[text.len() - 4] == b'.';
         match text.parse::<f64>() {
-            Ok(value)
-                if value.is_finite() && (!may_be_grouped || self.mark() == Some(Mark::Point)) =>
-            {
-                Ok(value)
-            }
+            Ok(value) if value.is_finite() && (!may_be_grouped || self.trusts_point()) => Ok(value),
             _ => self.scaled(text, 0),
         }
     }

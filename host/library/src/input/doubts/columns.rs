@@ -50,9 +50,12 @@ impl Columns {
             self.find(table, row);
         }
         self.rows += 1;
-        if self.columns.is_empty() && !self.is_below_title {
-            return;
+        if !self.columns.is_empty() || self.is_below_title {
+            self.follow(row);
         }
+    }
+
+    fn follow(&mut self, row: &Row) {
         self.changed.clear();
         self.returns.clear();
         for (at, column) in self.columns.iter_mut().enumerate() {

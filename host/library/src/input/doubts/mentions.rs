@@ -50,7 +50,7 @@ pub struct Mentions {
     /// The lines since the last row, which could be about the next.
     pending: Vec<Mention>,
     /// The last row, if it failed.
-    failed_row: Option<String>,
+    failed_row: String,
 }
 
 /// More lines than this between two rows are about neither.
@@ -67,7 +67,7 @@ impl Mentions {
             keeps_all,
             found: Vec::new(),
             pending: Vec::new(),
-            failed_row: None,
+            failed_row: String::new(),
         }
     }
 
@@ -107,22 +107,32 @@ impl Mentions {
     pub fn note_line(&mut self, text: &str, line: u64) {
         let mention = self.in_prose(text, Some(line));
         self.pending.extend(
-            mention.filter(|m| !self.failed_row.as_ref().is_some_and(|row| m.is_about(row))),
+            mention.filter(|m| self.failed_row.is_empty() || !m.is_about(&self.failed_row)),
         );
         if self.pending.len() > MOST_PENDING {
-            self.note_row(None);
+            self.flush();
         }
     }
 
-    /// Takes in a row of data, given as text if it failed.
+    /// Takes in a row of data that has not failed.
     #[inline]
-    pub fn note_row(&mut self, failed: Option<String>) {
+    pub fn note_other_row(&mut self) {
         if !self.pending.is_empty() {
-            let is_open =
-                |mention: &Mention| !failed.as_ref().is_some_and(|row| mention.is_about(row));
-            std::mem::take(&mut self.pending).into_iter().filter(is_open).for_each(|m| self.add(m));
+            self.flush();
         }
-        self.failed_row = failed;
+        self.failed_row.clear();
+    }
+
+    pub fn note_failed_row(&mut self, text: String) {
+        self.pending.retain(|mention| !mention.is_about(&text));
+        self.flush();
+        self.failed_row = text;
+    }
+
+    /// Gives up waiting for a failed row that the lines since the last could be about.
+    #[cold]
+    pub fn flush(&mut self) {
+        std::mem::take(&mut self.pending).into_iter().for_each(|mention| self.add(mention));
     }
 
     pub fn add(&mut self, mention: Mention) {

@@ -113,7 +113,7 @@ impl RowJudge {
     }
 
     /// Gives `unit` what the current row says, and tells whether that is any failure.
-    #[inline]
+    #[inline(always)]
     pub fn judge(&mut self, table: &Table, unit: &mut Unit) -> Result<bool> {
         let (row, column) = (table.row(), table.value_column(0));
         match self {

@@ -144,14 +144,7 @@ impl Log {
     /// settles its result.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
-        let has_unit = if self.joiner.is_some() { self.read_joined() } else { self.read_row() };
-        if let Some(mention) = self.unit.mention.take() {
-            self.mentions.add(*mention);
-        }
-        if !matches!(has_unit, Ok(true)) {
-            self.mentions.note_row(None);
-        }
-        has_unit
+        if self.joiner.is_some() { self.read_joined() } else { self.read_row() }
     }
 
     /// The unit last read. It stays in place, since copying it took a third of the time for a line.
@@ -197,6 +190,12 @@ impl Log {
     #[inline]
     pub fn take_mentions(&mut self) -> Vec<Mention> {
         self.mentions.take()
+    }
+
+    /// The same where the input has broken off.
+    pub fn take_last_mentions(&mut self) -> Vec<Mention> {
+        self.mentions.flush();
+        self.take_mentions()
     }
 
     /// Why the rows of a group so far, or the choice of their column, cannot carry an accept.

@@ -45,7 +45,8 @@ impl Log {
         loop {
             let Some(joiner) = &mut self.joiner else { return Ok(false) };
             match joiner.next() {
-                Some(unit) => {
+                Some(mut unit) => {
+                    unit.mention.take().into_iter().for_each(|mention| self.mentions.add(*mention));
                     self.unit = unit;
                     return Ok(true);
                 }
@@ -65,7 +66,7 @@ impl Log {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_row(&mut self) -> Result<bool> {
         loop {
             let Self { table, lots, mentions, columns, unit, .. } = self;
@@ -84,6 +85,7 @@ impl Log {
             self.is_row_open = true;
             if !table.advance_past(see)? {
                 self.is_row_open = false;
+                self.mentions.flush();
                 return self.check_whole().map(|()| false);
             }
             match self.judge_row() {
@@ -110,7 +112,7 @@ impl Log {
     }
 
     /// False for a row that is left out.
-    #[inline]
+    #[inline(always)]
     fn judge_row(&mut self) -> Result<bool> {
         if self.table.is_unassigned {
             return self.leave_unassigned().map(|()| false);
@@ -135,15 +137,22 @@ impl Log {
         let is_doubtful = row.is_cut_off && self.judge.could_change(table);
         unit.doubt = is_doubtful.then_some("its line has no line end");
         self.has_units = true;
-        self.mentions
-            .note_row(fails.then(|| table.pattern().map_or_else(|| row.joined(), |p| p.line())));
+        match fails {
+            true => self
+                .mentions
+                .note_failed_row(table.pattern().map_or_else(|| row.joined(), |p| p.line())),
+            false => self.mentions.note_other_row(),
+        }
         if row.cell_count() > 1 || table.pattern().is_some() {
             columns.note_result(row.bytes(table.value_column(0)), fails);
             if !self.is_unit_stated && !matches!(self.judge, RowJudge::Counts(_)) {
                 columns.refuse_repeat(table).inspect_err(|_| self.is_row_open = fails)?;
             }
             if !fails && (!columns.are_only_serials() || table.pattern().is_some()) {
-                self.unit.mention = self.look_beside()?.map(Box::new);
+                match (self.look_beside()?, &self.joiner) {
+                    (Some(mention), None) => self.mentions.add(mention),
+                    (mention, _) => self.unit.mention = mention.map(Box::new),
+                }
             }
         }
         self.is_row_open = false;
