@@ -101,7 +101,7 @@ export class Pico {
       bus.completeWrite(true);
     };
     bus.onReadByte = () => {
-      const temperature = Math.floor(world.celsius * 16) << 4;
+      const temperature = Math.max(-2048, Math.min(2047, Math.floor(world.celsius * 16))) << 4;
       bus.completeRead(pointer === 1 ? configuration : (temperature >> (read++ ? 0 : 8)) & 0xff);
     };
   }

@@ -65,7 +65,12 @@ impl<E: Edges, T: CutoffTable> AnyTest<StoredPlan<E>, T> {
     /// the last lot. So it counts only if it cannot hasten `accept`.
     pub(crate) fn entry(&self, reading: Reading, was_waiting: bool) -> Option<Entry> {
         if let Self::Measured(monitor) = self {
-            let Reading::Measurement(value) = reading else { return Some(Entry::Invalid) };
+            let value = match reading {
+                Reading::Measurement(value) => Some(value),
+                Reading::OutOfRange(range) => monitor.stand_in(range),
+                _ => None,
+            };
+            let Some(value) = value else { return Some(Entry::Invalid) };
             return (!was_waiting || monitor.speaks_against(value))
                 .then(|| Entry::from_value(value));
         }

@@ -38,11 +38,11 @@ impl Entry {
         }
     }
 
-    /// A value somewhere in `range` counts if every value there has the same result.
+    /// A value somewhere inside `range` counts if every value there has the same result.
     pub(crate) fn from_range(range: Interval, limits: Interval) -> Self {
         if limits.lower <= range.lower && range.upper <= limits.upper {
             Self::Single(Outcome::Pass)
-        } else if range.upper < limits.lower || limits.upper < range.lower {
+        } else if range.upper <= limits.lower || limits.upper <= range.lower {
             Self::Single(Outcome::Fail)
         } else {
             Self::Invalid

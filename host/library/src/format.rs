@@ -48,16 +48,36 @@ pub fn percent(probability: f64) -> String {
     }
 }
 
+/// A risk or an upper bound, rounded up: the text reads back as no less.
+pub fn at_most(probability: f64) -> String {
+    percent(round_up(probability))
+}
+
 /// Up to the digits that [`percent`] shows, so that a bound stays one when printed.
 pub fn round_up(risk: f64) -> f64 {
-    let unit = if risk >= 0.001 { 1e-4 } else { 10f64.powf(risk.log10().floor() - 2.0) };
-    if risk > 0.0 { (risk / unit).ceil() * unit } else { 0.0 }
+    to_shown_digits(risk, 1.0)
 }
 
 /// The same for a bound from below.
 pub fn round_down(bound: f64) -> f64 {
-    let unit = if bound >= 0.001 { 1e-4 } else { 10f64.powf(bound.log10().floor() - 2.0) };
-    if bound > 0.0 { (bound / unit).floor() * unit } else { 0.0 }
+    to_shown_digits(bound, -1.0)
+}
+
+/// Rounds through the decimal text, since dividing by the last digit moves an exact 7% to 7.01%.
+fn to_shown_digits(value: f64, direction: f64) -> f64 {
+    if value <= 0.0 {
+        return 0.0;
+    }
+    let decimals = if value >= 0.001 { 4 } else { (2.0 - value.log10().floor()) as usize };
+    let nearest = |value: f64| format!("{value:.decimals$}").parse().unwrap_or(value);
+    let shown = nearest(value);
+    let is_short = (value - shown) * direction > 0.0;
+    if is_short { nearest(shown + direction * 10f64.powf(-(decimals as f64))) } else { shown }
+}
+
+/// A simulated risk, rounded up to a whole percentage.
+pub fn whole_percent(risk: f64) -> String {
+    format!("{}%", tidy(100.0 * risk, 12).ceil())
 }
 
 /// A rate as it was most likely typed.

@@ -12,8 +12,9 @@ use crate::input::open_text;
 use crate::kinds::{AnyPlan, Kind, PassFailPlan};
 
 /// Formats 1 and 2 hold a pass/fail plan at the top level. Format 3 holds any kind, in a section
-/// named after it. A plan is written in the lowest format that can hold it.
-const LATEST_FORMAT: i64 = 3;
+/// named after it, and format 4 has one more figure for measurements. A plan is written in the
+/// lowest format that can hold it.
+const LATEST_FORMAT: i64 = 4;
 
 /// The checksum of plan files and run records.
 pub(crate) static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
@@ -100,7 +101,11 @@ impl PlanFile {
     pub fn to_toml(&self) -> Result<String> {
         let (format, mut values) = match self.in_early_format() {
             Some((format, plan)) => (format, Table::try_from(plan)?),
-            None => (LATEST_FORMAT, Table::try_from(&self.plan)?),
+            None => {
+                let is_latest =
+                    matches!(&self.plan, AnyPlan::Measurement(plan) if !plan.is_early());
+                (if is_latest { LATEST_FORMAT } else { 3 }, Table::try_from(&self.plan)?)
+            }
         };
         values.insert("max_invalid".into(), Value::try_from(self.max_invalid)?);
         let checksum = self.hash()?;

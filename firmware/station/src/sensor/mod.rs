@@ -21,7 +21,7 @@ pub enum Reading {
     Result(Outcome),
     /// A value, which the station compares with the run's limits.
     Measurement(f64),
-    /// A value beyond the sensor's range, which is only known to lie in this interval.
+    /// A value beyond the sensor's range, which is only known to lie between these two ends.
     OutOfRange(Interval),
     /// A broken wire, a bus error, a timeout: anything but a result.
     Invalid,

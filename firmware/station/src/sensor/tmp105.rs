@@ -1,5 +1,6 @@
 //! A TMP105 thermometer on an I2C bus.
 
+use deciban::Interval;
 use embedded_hal::i2c::I2c;
 
 use super::{Reading, Sensor, Settings};
@@ -14,6 +15,10 @@ const TWELVE_BITS: u8 = 0x60;
 
 /// Longer than a conversion, which takes about 220 ms, so that none is counted twice.
 const PERIOD: Micros = 400_000;
+
+/// The ends of the data sheet's table of codes, in °C. Anything hotter has the highest code too.
+const LOWEST: f64 = -55.0;
+const HIGHEST: f64 = 127.9375;
 
 /// Gives the temperature in °C, at most once in each period. Put it in a
 /// [`Triggered`](super::Triggered), so that each reading is of another unit.
@@ -54,9 +59,13 @@ impl<B: I2c> Sensor for Tmp105<B> {
         if self.read_at.is_some_and(|then| now.wrapping_sub(then) < PERIOD) {
             return None;
         }
-        let reading = (self.read_at.replace(now))
-            .map(|_| self.measure().map_or(Reading::Invalid, Reading::Measurement));
-        if !matches!(reading, Some(Reading::Measurement(_))) {
+        let reading = self.read_at.replace(now).map(|_| match self.measure() {
+            None => Reading::Invalid,
+            Some(..LOWEST) => Reading::OutOfRange(Interval::new(f64::NEG_INFINITY, LOWEST)),
+            Some(HIGHEST..) => Reading::OutOfRange(Interval::new(HIGHEST, f64::INFINITY)),
+            Some(celsius) => Reading::Measurement(celsius),
+        });
+        if matches!(reading, None | Some(Reading::Invalid)) {
             self.set_resolution();
         }
         reading

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::search::{least, least_near};
 use super::{Goal, Looks, MAX_N, MAX_ROWS, Requirement};
-use crate::format::{percent, round_up};
+use crate::format::at_most;
 
 /// The closing rule may follow the Bayes factor if that alone uses at most this much of a risk.
 const CLOSING_SHARE: f64 = 0.25;
@@ -33,9 +33,9 @@ pub struct Risks {
 }
 
 impl Risks {
-    /// Alpha and beta as every plan, run and report shows them: rounded to the nearest digit.
+    /// Alpha and beta as every plan, run and report shows them: rounded up.
     pub fn figures(&self) -> [String; 2] {
-        [self.alpha, self.beta].map(percent)
+        [self.alpha, self.beta].map(at_most)
     }
 }
 
@@ -71,8 +71,8 @@ pub fn calibrate(goal: &dyn Goal, max_n: u64, looks: Looks) -> Result<Plan> {
         "no plan holds these risks within {max_n} samples. They can be held with `max_n` {} or \
          more; {max_n} samples can hold alpha {} and beta {}",
         fixed.n,
-        percent(round_up(possible.alpha)),
-        percent(round_up(possible.beta))
+        at_most(possible.alpha),
+        at_most(possible.beta)
     )
 }
 

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::axis::{covering, spread};
 use super::{Axis, BLUE, Figure, GREY, INK, ORANGE, Panel, Point, Style};
 use crate::design::{AcceptanceDesign, Characteristic, Clock, Lattice, OcCurve};
-use crate::format::{percent, stated_rate};
+use crate::format::{at_most, stated_rate};
 
 const RATES: u32 = 80;
 
@@ -71,7 +71,7 @@ pub fn outgoing(design: &AcceptanceDesign, notes: Vec<String>) -> Result<Option<
     let y = Axis::rates("AOQ", Interval::new(0.0, if aoql > 0.0 { 1.1 * aoql } else { 1.0 }));
     let mut quality = Panel::new(x.clone(), y).captioned("Average outgoing quality");
     quality.add("this plan", Style::Bold, BLUE, sweep.curve(|at| at.aoq));
-    quality.add_level(&format!("AOQL {}", percent(aoql)), aoql);
+    quality.add_level(&format!("AOQL {}", at_most(aoql)), aoql);
     let inspection = design.lot.map(|lot| {
         let mut panel =
             Panel::new(x, Axis::counts("ATI", Interval::new(0.0, 1.05 * lot.size as f64)));

@@ -7,7 +7,8 @@ use crate::design::{
     complement,
 };
 use crate::format::{
-    columns, counted, looks, mean_n, paragraph, percent, row, significant, stated_rate,
+    at_most, columns, counted, looks, mean_n, paragraph, percent, round_down, round_up, row,
+    significant, stated_rate,
 };
 
 /// A longer table is shown by its two ends.
@@ -24,8 +25,11 @@ pub fn text(design: &AcceptanceDesign) -> String {
 
 pub fn oc_rows(design: &AcceptanceDesign) -> Option<Vec<Vec<String>>> {
     let line = |at: &OcRow| {
+        // Up to the AQL the risk is that of rejecting, and beyond it that of accepting.
+        let is_good = at.rate <= design.requested.aql * (1.0 + 1e-9);
+        let accepted = if is_good { round_down(at.p_accept) } else { round_up(at.p_accept) };
         let mut cells =
-            row![percent(at.rate), percent(at.p_accept), mean_n(at.asn), percent(at.aoq)];
+            row![percent(at.rate), percent(accepted.min(1.0)), mean_n(at.asn), percent(at.aoq)];
         cells.splice(0..0, at.defectives.map(|count| count.to_string()));
         cells.extend(at.ati.map(mean_n));
         cells
@@ -42,7 +46,7 @@ pub fn aoql(design: &AcceptanceDesign) -> Option<String> {
     Some(format!(
         "The AOQL is {}, at a failure rate of {}. It assumes that rejected lots are tested in full, \
          and that every defective found is replaced.",
-        percent(aoql),
+        at_most(aoql),
         percent(aoql_at)
     ))
 }

@@ -1,7 +1,7 @@
 //! The text of a plan that stops at a Bayes factor, without stated risks.
 
 use crate::design::{EvidenceDesign, Operating};
-use crate::format::{columns, exact, looks, mean_n, percent, row};
+use crate::format::{at_most, columns, exact, looks, mean_n, percent, row};
 
 pub const CAUTION: &str = "\
 The rates are averages over all that a hypothesis allows, so this plan cannot accept
@@ -22,14 +22,19 @@ pub fn heading(design: &EvidenceDesign) -> String {
 }
 
 pub fn rows(design: &EvidenceDesign) -> Vec<Vec<String>> {
-    let line = |name: &str, found: Operating| {
-        let [for_h0, for_h1, undecided] =
-            [found.for_h0, found.for_h1, found.undecided].map(percent);
-        row![name, for_h0, for_h1, undecided, mean_n(found.mean_n)]
+    // The wrong verdict is a risk, and is rounded up.
+    let line = |name: &str, found: Operating, [for_h0, for_h1]: [fn(f64) -> String; 2]| {
+        row![
+            name,
+            for_h0(found.for_h0),
+            for_h1(found.for_h1),
+            percent(found.undecided),
+            mean_n(found.mean_n)
+        ]
     };
     vec![
         row!["", "stops for H0", "stops for H1", "undecided", "mean n"],
-        line("if H0 is true", design.under_h0),
-        line("if H1 is true", design.under_h1),
+        line("if H0 is true", design.under_h0, [percent, at_most]),
+        line("if H1 is true", design.under_h1, [at_most, percent]),
     ]
 }

@@ -5,7 +5,9 @@ use deciban::Interval;
 use super::{Page, Table};
 use crate::design::measurement::{Look, MeasurementDesign, WIDENING, in_sds};
 use crate::design::{Requirement, Risks};
-use crate::format::{columns, exact, mean_n, paragraph, percent, row, significant, stated_rate};
+use crate::format::{
+    at_most, columns, exact, mean_n, paragraph, row, significant, stated_rate, whole_percent,
+};
 
 /// The text shows about this many rows of the table. The page and the JSON have them all.
 const ROWS_SHOWN: usize = 24;
@@ -85,6 +87,7 @@ fn heading(design: &MeasurementDesign) -> String {
 }
 
 fn distance(design: &MeasurementDesign) -> String {
+    let max_n = design.max_n;
     let sds = if design.sigma.is_some() { "known" } else { "sample" };
     let centring = design.has_splits().then(|| {
         format!(
@@ -93,29 +96,31 @@ fn distance(design: &MeasurementDesign) -> String {
         )
     });
     format!(
-        "The distance is how many {sds} standard deviations the mean lies inside the nearer limit{}.",
+        "The distance is how many {sds} standard deviations the mean lies inside the nearer \
+         limit{}. Whatever it is, the plan does not accept while the number of units outside the \
+         limits favours the RQL. It rejects if that is still so at n = {max_n}, or is 100 to 1 at \
+         an n that can reject.",
         centring.unwrap_or_default()
     )
 }
 
 fn method(design: &MeasurementDesign) -> String {
-    let [alpha, beta] = design.margin.added_to(design.risks).figures();
-    let bounds = format!("alpha is at most {alpha} and beta at most {beta}");
+    let margin = match design.bf10 {
+        Some(_) => "its risks include three standard errors",
+        None => "its risks are upper bounds from integrals",
+    };
+    let known = design.sigma.map(|_| {
+        " Beta also holds for readings in steps of up to half the standard deviation, and alpha \
+         for fine ones."
+    });
     let splits = design.has_splits().then_some(
         " Each figure is at the split of the failures between the two limits that makes it highest.",
     );
-    let method = match (design.simulated, design.sigma) {
-        (true, _) => {
-            format!("This plan's figures are simulated. With three standard errors, {bounds}.")
-        }
-        (_, Some(_)) => format!(
-            "The figures are exact for the table. With the checks on the spread, and readings in \
-             steps of up to half the standard deviation, beta is at most {beta}; with fine \
-             readings, alpha is at most {alpha}."
-        ),
-        _ => format!("The figures are integrals: {bounds}."),
-    };
-    method + splits.unwrap_or_default()
+    format!(
+        "This plan's figures are simulated, and {margin}.{} The fixed plan is the textbook's, \
+         which does not count failures.",
+        known.or(splits).unwrap_or_default()
+    )
 }
 
 fn decision_rows<'a>(looks: impl Iterator<Item = &'a Look>) -> Vec<Vec<String>> {
@@ -125,29 +130,30 @@ fn decision_rows<'a>(looks: impl Iterator<Item = &'a Look>) -> Vec<Vec<String>> 
 }
 
 fn comparison_rows(design: &MeasurementDesign) -> Vec<Vec<String>> {
-    let line = |name: &str, Risks { alpha, beta, asn_aql, asn_rql }| {
-        row![name, percent(alpha), percent(beta), mean_n(asn_aql), mean_n(asn_rql)]
+    let line = |name: &str, risks: Risks| {
+        let [alpha, beta] = risks.figures();
+        row![name, alpha, beta, mean_n(risks.asn_aql), mean_n(risks.asn_rql)]
     };
     let (fixed, n) = (design.fixed, design.fixed.n as f64);
     let risks = Risks { alpha: fixed.alpha, beta: fixed.beta, asn_aql: n, asn_rql: n };
     let rows = [
         row!["", "alpha", "beta", "mean n at AQL", "mean n at RQL"],
-        line("this plan", design.risks),
+        line("this plan", design.margin.added_to(design.risks)),
         line(&format!("fixed n {}, k {:.3}", fixed.n, fixed.k), risks),
     ];
     rows.into_iter().chain(design.pass_fail.map(|risks| line("pass/fail plan", risks))).collect()
 }
 
 fn departure_rows(design: &MeasurementDesign) -> Vec<Vec<String>> {
-    let pass_fail = design.pass_fail.map_or("-".into(), |risks| percent(risks.beta));
+    let pass_fail = design.pass_fail.map_or("-".into(), |risks| at_most(risks.beta));
     let cases = [
         ("whose defects are gross outliers".into(), Some(design.departures.outliers)),
         ("whose tails are t(5)".into(), Some(design.departures.t5)),
+        ("that are skewed (Rayleigh)".into(), design.departures.skewed),
         (format!("with {WIDENING} times the standard deviation"), design.departures.wider),
     ];
-    let line = |(case, share): (String, Option<f64>)| {
-        Some(row![case, format!("{:.0}%", 100.0 * share?), pass_fail])
-    };
+    let line =
+        |(case, share): (String, Option<f64>)| Some(row![case, whole_percent(share?), pass_fail]);
     let names = row!["Accepted of lots at the RQL", "this plan", "pass/fail plan"];
     [names].into_iter().chain(cases.into_iter().filter_map(line)).collect()
 }

@@ -5,6 +5,8 @@
 //! sample's distance grows, so two [`Cutoffs`] for each n decide. `deciban plan --distribution
 //! normal --rust` writes the plan and its table as constants.
 //!
+//! A lot need not be normal, so the units outside the limits have a [`Veto`] by their number alone.
+//!
 //! ```
 //! use deciban::Interval;
 //! use deciban::sequential::measurement::{Cutoffs, MeasurementMonitor, MeasurementPlan, ONE};
@@ -23,6 +25,7 @@
 //! # Ok::<(), deciban::Error>(())
 //! ```
 
+mod count;
 mod integers;
 mod monitor;
 mod plan;
@@ -30,6 +33,7 @@ mod scaled;
 mod sums;
 mod table;
 
+pub use count::Veto;
 pub use monitor::{Doubt, MeasurementMonitor};
 pub use plan::MeasurementPlan;
 pub use sums::{LARGEST_VALUE, Sums};

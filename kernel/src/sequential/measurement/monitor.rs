@@ -1,10 +1,11 @@
 //! A test on measurements under way.
 
+use super::count::Weights;
 use super::scaled::Scaled;
-use super::{CutoffTable, Cutoffs, MeasurementPlan, ONE, Sums, table};
-use crate::Evidence;
+use super::{CutoffTable, Cutoffs, MeasurementPlan, ONE, Sums, Veto, table};
 use crate::error::{Error, require};
 use crate::sequential::{SequentialTest, Verdict};
+use crate::{Evidence, Interval};
 
 /// From this n on, a gross doubt ends the run. A normal sample of 20 has more than twice its
 /// standard deviation, or less than a quarter of it, about once in 10^8 times.
@@ -36,6 +37,7 @@ pub struct MeasurementMonitor<T> {
     verdict: Option<Verdict>,
     /// How far the first value lies inside the lower limit and the upper one.
     first_room: [f64; 2],
+    weights: Weights,
     plan: MeasurementPlan,
     table: T,
 }
@@ -51,7 +53,7 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
     /// A monitor whose verdict is [`Verdict::Fault`] until [`SequentialTest::restore`].
     pub fn unstarted(plan: MeasurementPlan, table: T) -> Self {
         let (sums, verdict) = (Sums::default(), Some(Verdict::Fault));
-        Self { sums, verdict, first_room: [0.0; 2], plan, table }
+        Self { sums, verdict, first_room: [0.0; 2], weights: Weights::default(), plan, table }
     }
 
     /// Counts one measurement, and returns the verdict once there is one.
@@ -95,19 +97,40 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         self.plan.evidence_of(&self.sums)
     }
 
-    /// Whether counting `value` would raise the Bayes factor for the RQL. While there can be none,
-    /// whether it is outside the limits.
+    /// Whether counting `value` would add a failure, or raise the Bayes factor for the RQL.
     ///
     /// Only such a value is safe to count if its unit may have been counted before.
     pub fn speaks_against(&self, value: f64) -> bool {
         let mut sums = self.sums;
-        if self.verdict.is_some() || !Sums::can_take(value) {
+        if self.verdict.is_some() || !Sums::can_take(value) || !self.plan.limits.contains(value) {
             return true;
         }
         sums.push(value, &self.plan.limits, self.plan.sigma);
         let before = self.evidence().map_or(0.0, Evidence::ln_bf10);
-        let is_outside = !self.plan.limits.contains(value);
-        self.plan.evidence_of(&sums).map_or(is_outside, |after| after.ln_bf10() > before)
+        self.plan.evidence_of(&sums).is_some_and(|after| after.ln_bf10() > before)
+    }
+
+    /// A value to count for a unit that is only known to lie somewhere inside `range`, if every
+    /// value there fails.
+    ///
+    /// It is as far outside as the range begins, and one standard deviation more: on average a
+    /// normal lot's units lie less far beyond. It is put at the limit that is nearer to the mean,
+    /// since at the other one it would draw the mean towards the centre.
+    pub fn stand_in(&self, range: Interval) -> Option<f64> {
+        let Interval { lower, upper } = self.plan.limits;
+        let (below, above) = (lower - range.upper, range.lower - upper);
+        let gap = [below, above].into_iter().find(|&gap| gap >= 0.0)?;
+        let excess = gap + self.plan.sigma.or(self.sums.sd()).unwrap_or(0.0);
+        let is_high = self.sums.mean().map_or(above >= 0.0, |mean| upper - mean < mean - lower);
+        Some(if is_high { (upper + excess).next_up() } else { (lower - excess).next_down() })
+    }
+
+    /// What the counted failures change in the decision that the distance alone would give.
+    pub fn veto(&self) -> Option<Veto> {
+        let cutoffs = self.table.at(self.sums.n.into())?;
+        let veto = self.veto_at(&cutoffs)?;
+        let cutoff = if veto == Veto::Rejects { cutoffs.reject_below } else { cutoffs.accept_from };
+        (self.scaled().distance(&self.plan) >= cutoff).then_some(veto)
     }
 
     /// What holds back `accept`, if the distance alone would give it.
@@ -132,9 +155,13 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         let Some(cutoffs) = self.table.at(n.into()) else {
             return (n > 0).then_some(Verdict::Fault);
         };
+        let veto = self.veto_at(&cutoffs);
+        if veto == Some(Veto::Rejects) {
+            return Some(Verdict::Reject);
+        }
         let sample = self.scaled();
         let distance = sample.distance(&self.plan);
-        if distance < cutoffs.accept_from {
+        if distance < cutoffs.accept_from || veto.is_some() {
             return (distance < cutoffs.reject_below).then_some(Verdict::Reject);
         }
         if self.doubt_about(&sample, &cutoffs).is_none() {
@@ -144,8 +171,19 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
             self.sums.is_constant()
                 || sample.spread().is_some_and(|spread| !(ONE / 4..2 * ONE).contains(&spread))
         };
-        let is_last = usize::from(n) == self.table.max_n();
-        (is_last || n >= PATIENCE && is_gross()).then_some(Verdict::Fault)
+        (self.is_at_max_n() || n >= PATIENCE && is_gross()).then_some(Verdict::Fault)
+    }
+
+    fn is_at_max_n(&self) -> bool {
+        usize::from(self.sums.n) == self.table.max_n()
+    }
+
+    /// Failures reject only where the table can, which keeps to the plan's batches and minimum n.
+    #[inline]
+    fn veto_at(&self, cutoffs: &Cutoffs) -> Option<Veto> {
+        let can_reject = cutoffs.reject_below != Cutoffs::NONE.reject_below;
+        let rejects = self.weights.veto(&self.sums)? == Veto::Rejects && can_reject;
+        Some(if rejects || self.is_at_max_n() { Veto::Rejects } else { Veto::HoldsBack })
     }
 
     #[inline]
@@ -190,6 +228,7 @@ impl<T: CutoffTable> SequentialTest for MeasurementMonitor<T> {
         if self.verdict == Some(Verdict::Fault) {
             self.plan.check()?;
             table::check(&self.table)?;
+            self.weights = Weights::of(&self.plan);
         }
         sums.check()?;
         require(usize::from(sums.n) <= self.table.max_n(), "n", "at most the maximum n")?;

@@ -18,7 +18,8 @@ pub const MAX_UNITS: usize = 4000;
 pub struct Cutoffs {
     /// A distance below this rejects.
     pub reject_below: i32,
-    /// A distance of this or more accepts, unless there is a [`Doubt`](super::Doubt).
+    /// A distance of this or more accepts, unless there is a [`Veto`](super::Veto) or a
+    /// [`Doubt`](super::Doubt).
     pub accept_from: i32,
     /// The lowest ratio of the sample's standard deviation to a known one that may accept.
     pub least_spread: i32,

@@ -3,10 +3,10 @@
 use anyhow::Result;
 use deciban::sequential::measurement::Cutoffs;
 
+use super::Margin;
 use super::problem::{Frame, Problem};
-use super::simulation::{Estimate, Trial};
-use super::{Margin, recursion};
-use crate::design::Risks;
+use super::simulation::{Estimate, Estimates, Trial};
+use crate::design::{Looks, Risks};
 
 /// A simulated risk has to be this many standard errors within what was asked.
 const STANDARD_ERRORS: f64 = 3.0;
@@ -19,6 +19,12 @@ const MOST_RUNS: u32 = 100_000;
 
 /// The first tries have this many times fewer runs.
 const ROUGHNESS: u32 = 10;
+
+/// A rejecting threshold that is higher by this, in its logarithm, leaves under 1% of its alpha.
+const OUT_OF_REACH: f64 = 5.0;
+
+/// An unlucky lot has at least this many failures in the longest run, however low the rates are.
+const UNLUCKY_FAILURES: f64 = 2.0;
 
 /// A table with its thresholds and figures.
 pub struct Candidate {
@@ -38,49 +44,79 @@ struct Search {
 impl Problem {
     /// The best table found that holds both risks. A fixed plan would take `fixed_n` units.
     pub(super) fn calibrate(&self, frame: &Frame, fixed_n: u64) -> Result<Option<Candidate>> {
-        let asked = [self.stated.alpha, self.stated.beta];
-        // A run overshoots its threshold, by about this factor in usual plans.
-        let at = asked.map(|risk| (0.65 / risk).ln());
-        let mut search = Search { at, response: [[1.0, 0.0], [0.0, 1.0]] };
-        if self.plan.sigma.is_some() {
-            return search.run(asked, 1e-3, 40, |at| Ok(self.exactly(at, self.table(frame, at)?)));
-        }
-        let lots = 2 * self.pairs.len() as u32;
-        let runs = (EFFORT / lots / fixed_n as u32).clamp(FEWEST_RUNS, MOST_RUNS);
-        search.run(asked, 0.02, 20, |at| self.simulated(frame, at, runs, ROUGHNESS))?;
-        search.run(asked, 0.012, 8, |at| self.simulated(frame, at, runs, 1))
+        let (asked, runs) = ([self.stated.alpha, self.stated.beta], self.runs(fixed_n));
+        let evaluate = |ln_thresholds, roughness| {
+            let table = self.table(frame, ln_thresholds)?;
+            let (risks, margin) = self.figures(&table, runs, roughness)?;
+            Ok(Candidate { ln_thresholds, table, risks, margin })
+        };
+        let mut search = Search { at: self.first_guess(), response: [[1.0, 0.0], [0.0, 1.0]] };
+        search.run(asked, 0.02, 20, |at| evaluate(at, ROUGHNESS))?;
+        search.run(asked, 0.012, 8, |at| evaluate(at, 1))
     }
 
-    /// With a known standard deviation.
-    fn exactly(&self, ln_thresholds: [f64; 2], table: Vec<Cutoffs>) -> Candidate {
-        let at = |distance| recursion::behaviour(&table, distance, -self.plan.limits.lower);
-        let (good, bad) = rayon::join(|| at(self.plan.good), || at(self.plan.bad));
-        let (alpha, beta) = (good.rejects, bad.accepts);
-        let risks = Risks { alpha, beta, asn_aql: good.mean_n, asn_rql: bad.mean_n };
-        Candidate { ln_thresholds, table, risks, margin: self.set_aside() }
+    /// The plan that decides once, with simulated figures and margins up to its `claims`.
+    pub(super) fn of_fixed_size(&self, n: u64, cutoff: i32, claims: [f64; 2]) -> Result<Candidate> {
+        let table = self.frame(Looks::every(n), n, cutoff)?.blank;
+        let (found, _) = self.figures(&table, self.runs(n), 1)?;
+        let (alpha, beta) = (found.alpha.min(claims[0]), found.beta.min(claims[1]));
+        let risks = Risks { alpha, beta, ..found };
+        let margin = Margin::up_to(claims, risks);
+        Ok(Candidate { ln_thresholds: [f64::INFINITY; 2], table, risks, margin })
+    }
+
+    /// Roughly the alpha that no rejecting threshold removes: before the maximum n, and at it.
+    pub(super) fn least_alpha(&self, frame: &Frame, fixed_n: u64) -> Result<[f64; 2]> {
+        let [rejecting, accepting] = self.first_guess();
+        let table = self.table(frame, [rejecting + OUT_OF_REACH, accepting])?;
+        let found = self.simulate(&table, self.runs(fixed_n) / ROUGHNESS, 1)?;
+        let late = found[0].closing_alpha.value;
+        Ok([found[0].alpha.value - late, late])
     }
 
     /// Each figure at its worst split, from `runs / roughness` runs, with the margin of all `runs`.
-    fn simulated(
+    pub(super) fn figures(
         &self,
-        frame: &Frame,
-        at: [f64; 2],
+        table: &[Cutoffs],
         runs: u32,
         roughness: u32,
-    ) -> Result<Candidate> {
-        let table = self.table(frame, at)?;
-        let trial = Trial { plan: self.plan, table: &table, runs: runs / roughness };
-        let splits =
-            self.pairs.iter().map(|&pair| trial.risks(pair)).collect::<Result<Vec<_>>>()?;
-        let errors = STANDARD_ERRORS / f64::from(roughness).sqrt();
-        let worst = |figure: usize, errors: f64| {
+    ) -> Result<(Risks, Margin)> {
+        let splits = self.simulate(table, runs / roughness, self.pairs.len())?;
+        let worst = |figure: fn(&Estimates) -> Estimate, errors: f64| {
             let bound = |found: Estimate| found.value + errors * found.standard_error;
-            splits.iter().map(|split| bound(split[figure])).fold(0.0, f64::max)
+            splits.iter().map(figure).map(bound).fold(0.0, f64::max)
         };
-        let [alpha, beta, asn_aql, asn_rql] = [0, 1, 2, 3].map(|figure| worst(figure, 0.0));
-        let margin = Margin { alpha: worst(0, errors) - alpha, beta: worst(1, errors) - beta };
-        let risks = Risks { alpha, beta, asn_aql, asn_rql };
-        Ok(Candidate { ln_thresholds: at, table, risks, margin })
+        let risks = Risks {
+            alpha: worst(|split| split.alpha, 0.0),
+            beta: worst(|split| split.beta, 0.0),
+            asn_aql: worst(|split| split.asn_aql, 0.0),
+            asn_rql: worst(|split| split.asn_rql, 0.0),
+        };
+        let errors = STANDARD_ERRORS / f64::from(roughness).sqrt();
+        let alpha = worst(|split| split.alpha, errors);
+        let claims = match self.plan.sigma {
+            // Rounding hides failures just beyond a limit, and cannot widen a known spread.
+            Some(_) => self.allowing([alpha, worst(|split| split.unheld_beta, errors)]),
+            None => [alpha, worst(|split| split.beta, errors)],
+        };
+        Ok((risks, Margin::up_to(claims, risks)))
+    }
+
+    /// The runs of each lot, for a plan that is worth a fixed one of `fixed_n` units.
+    pub(super) fn runs(&self, fixed_n: u64) -> u32 {
+        let lots = 2 * self.pairs.len() as u32;
+        (EFFORT / lots / fixed_n.max(1) as u32).clamp(FEWEST_RUNS, MOST_RUNS)
+    }
+
+    fn simulate(&self, table: &[Cutoffs], runs: u32, splits: usize) -> Result<Vec<Estimates>> {
+        let unlucky_rate = self.break_even().max(UNLUCKY_FAILURES / table.len() as f64).min(0.5);
+        let trial = Trial { plan: self.plan, table, runs };
+        self.pairs[..splits].iter().map(|&pair| trial.risks(pair, unlucky_rate)).collect()
+    }
+
+    /// A run overshoots its threshold, by about this factor in usual plans.
+    fn first_guess(&self) -> [f64; 2] {
+        [self.stated.alpha, self.stated.beta].map(|risk| (0.65 / risk).ln())
     }
 }
 
@@ -110,10 +146,14 @@ impl Search {
             }
             // Late tries aim lower, so that a search that is slow to settle ends within the risks.
             let slack = tolerance * if 2 * tried < tries { 1.0 } else { 4.0 };
-            let wanted = excess.map(|excess| excess + slack / 2.0);
+            // A threshold stops at 1, even if some of its risk is then left over.
+            let wanted = [0, 1].map(|side| {
+                let miss = excess[side] + slack / 2.0;
+                if self.at[side] > 0.0 { miss } else { miss.max(0.0) }
+            });
             let moves = self.response.map(|row| dot(row, wanted));
             let shortening = moves.iter().fold(1.0, |most: f64, part| most.max(part.abs()));
-            self.at = [0, 1].map(|side| self.at[side] + moves[side] / shortening);
+            self.at = [0, 1].map(|side| (self.at[side] + moves[side] / shortening).max(0.0));
             if wanted.iter().all(|miss| miss.abs() <= slack / 2.0) {
                 break;
             }

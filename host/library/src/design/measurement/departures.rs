@@ -1,5 +1,7 @@
 //! How often a plan accepts a lot at the RQL that is not what the plan takes it for.
 
+use std::f64::consts::FRAC_PI_2;
+
 use anyhow::Result;
 use deciban::sequential::measurement::Cutoffs;
 use deciban::special::ln_incomplete_beta;
@@ -9,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lots::{Lot, tail};
 use super::problem::Problem;
-use super::simulation::Trial;
+use super::simulation::{Trial, uniform};
 
 /// The standard error of each figure is then at most half a percentage point.
 const RUNS: u32 = 10_000;
@@ -30,6 +32,10 @@ pub struct Departures {
     pub t5: f64,
     /// The standard deviation is 1.5 times the known one, if there is one.
     pub wider: Option<f64>,
+    /// The values follow a Rayleigh distribution, whose long tail is at the nearer limit. Plan files
+    /// of format 3 have no such figure, and leave it out of their checksum.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub skewed: Option<f64>,
 }
 
 impl Problem {
@@ -49,13 +55,29 @@ impl Problem {
 
         let (student, df) = (StudentT::new(DEGREES_OF_FREEDOM)?, DEGREES_OF_FREEDOM);
         let (heavy, scale) =
-            (Lot::with_tails(rql, 1.0, limits, student_tail), (1.0 - 2.0 / df).sqrt());
+            (Lot::with_tails(rql, 1.0, limits, [student_tail; 2]), (1.0 - 2.0 / df).sqrt());
         let t5 = accepts(&|random| heavy.mean + scale * student.sample(random))?;
 
         let wide = self.plan.sigma.map(|_| Lot::at(rql, WIDENING, limits));
         let wider = wide.map(|lot| accepts(&|random| lot.draw(random))).transpose()?;
-        Ok(Departures { outliers, t5, wider })
+
+        let tails: [fn(f64) -> f64; 2] = [rayleigh_tail, |distance| 1.0 - rayleigh_tail(-distance)];
+        let (lopsided, [mean, sd]) = (Lot::with_tails(rql, 1.0, limits, tails), rayleigh_moments());
+        let skewed =
+            accepts(&|random| lopsided.mean + ((-2.0 * uniform(random).ln()).sqrt() - mean) / sd)?;
+        Ok(Departures { outliers, t5, wider, skewed: Some(skewed) })
     }
+}
+
+/// The mean and standard deviation of the Rayleigh distribution with a scale of 1.
+fn rayleigh_moments() -> [f64; 2] {
+    [FRAC_PI_2, 2.0 - FRAC_PI_2].map(f64::sqrt)
+}
+
+/// Its share more than `distance` standard deviations above its mean.
+fn rayleigh_tail(distance: f64) -> f64 {
+    let [mean, sd] = rayleigh_moments();
+    (-0.5 * (mean + sd * distance).max(0.0).powi(2)).exp()
 }
 
 /// The share of Student's t that lies more than `distance` standard deviations above its mean.

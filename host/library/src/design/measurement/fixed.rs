@@ -30,24 +30,42 @@ impl FixedSample {
 }
 
 impl Problem {
-    /// The smallest fixed plan that ends at one of the `looks` and keeps to `budget`.
+    /// The smallest fixed plan that ends at one of the `looks` and holds the risks, as it would
+    /// `claim` them.
     pub(super) fn smallest_fixed(
         &self,
         looks: Looks,
-        budget: [f64; 2],
+        claim: impl Fn([f64; 2]) -> [f64; 2],
     ) -> Result<Option<FixedSample>> {
         let Looks { min_n, batch } = looks;
         let fewest = min_n.max(if self.plan.sigma.is_some() { 1 } else { 2 });
         let suffices = |batches| {
-            let plan = self.balanced(batches * batch, budget)?;
-            Ok(plan.alpha <= budget[0] && plan.beta <= budget[1])
+            let plan = self.balanced(batches * batch, &claim)?;
+            let [alpha, beta] = claim([plan.alpha, plan.beta]);
+            Ok(alpha <= self.stated.alpha && beta <= self.stated.beta)
         };
         let batches = least(fewest.div_ceil(batch)..=MAX_UNITS as u64 / batch, 32, suffices)?;
-        batches.map(|batches| self.balanced(batches * batch, budget)).transpose()
+        batches.map(|batches| self.balanced(batches * batch, &claim)).transpose()
     }
 
-    /// The fixed plan of `n` units that uses the same share of either risk.
-    pub(super) fn balanced(&self, n: u64, [alpha, beta]: [f64; 2]) -> Result<FixedSample> {
+    /// The best cutoff for `n` units, and bounds on its alpha and beta in the monitor. There the
+    /// count adds to alpha at most its own chance of rejecting, and can only lower beta.
+    pub(super) fn fixed_claims(&self, n: u64) -> Result<(i32, [f64; 2])> {
+        let by_count = self.chance_of_veto(n)?;
+        let claim = |risks| {
+            let [alpha, beta] = self.allowing(risks);
+            [alpha + by_count, beta]
+        };
+        let plan = self.balanced(n, claim)?;
+        Ok((plan.cutoff(), claim([plan.alpha, plan.beta])))
+    }
+
+    /// The fixed plan of `n` units whose `claim` uses the least share of either risk.
+    pub(super) fn balanced(
+        &self,
+        n: u64,
+        claim: impl Fn([f64; 2]) -> [f64; 2],
+    ) -> Result<FixedSample> {
         let at = |cutoff| {
             let k = in_sds(cutoff);
             let mut plan = FixedSample { n, k, alpha: 0.0, beta: 0.0 };
@@ -57,14 +75,19 @@ impl Problem {
             }
             plan
         };
+        let shares = |plan: FixedSample| {
+            let [alpha, beta] = claim([plan.alpha, plan.beta]);
+            [alpha / self.stated.alpha, beta / self.stated.beta]
+        };
         let middle = (self.plan.good.midpoint(self.plan.bad) * f64::from(ONE)) as i32;
         // Both risks can be too small for a float, and then the middle is as good as any.
         let is_tipped = |cutoff| {
-            let plan = at(cutoff);
-            let lead = plan.alpha / alpha - plan.beta / beta;
-            Ok(lead > 0.0 || lead == 0.0 && cutoff >= middle)
+            let [alpha, beta] = shares(at(cutoff));
+            Ok(alpha > beta || alpha == beta && cutoff >= middle)
         };
-        Ok(at(least_distance(self.farthest(), middle, is_tipped)?.unwrap_or(self.farthest())))
+        let tipped = least_distance(self.farthest(), middle, is_tipped)?.unwrap_or(self.farthest());
+        let [before, after] = [tipped - 1, tipped].map(at);
+        Ok(if shares(before)[1] < shares(after)[0] { before } else { after })
     }
 
     /// How often a fixed plan accepts `lot`, and how often it rejects it.

@@ -50,14 +50,20 @@ pub fn below_zero(width: f64) -> Interval {
 impl Lot {
     /// The lot nearer the upper limit with this failure rate; a centred one if that has more.
     pub fn at(rate: f64, sd: f64, limits: Interval) -> Self {
-        Self::with_tails(rate, sd, limits, tail)
+        Self::with_tails(rate, sd, limits, [tail; 2])
     }
 
-    /// The same for another symmetric shape, whose `tail` is in standard deviations.
-    pub fn with_tails(rate: f64, sd: f64, limits: Interval, tail: impl Fn(f64) -> f64) -> Self {
+    /// The same for another shape, by its shares more than some standard deviations above its
+    /// mean, and below it.
+    pub fn with_tails(
+        rate: f64,
+        sd: f64,
+        limits: Interval,
+        [above, below]: [fn(f64) -> f64; 2],
+    ) -> Self {
         let width = -limits.lower / sd;
-        let other = |distance: f64| if width.is_finite() { tail(width - distance) } else { 0.0 };
-        let is_inside = |distance| tail(distance) + other(distance) < rate;
+        let other = |distance: f64| if width.is_finite() { below(width - distance) } else { 0.0 };
+        let is_inside = |distance| above(distance) + other(distance) < rate;
         Self { mean: -sd * crossing(-40.0, (width / 2.0).min(1e4), is_inside), sd }
     }
 

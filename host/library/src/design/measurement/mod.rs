@@ -1,15 +1,16 @@
 //! Designing plans on measurements that follow a normal distribution.
 
 mod calibration;
+mod choice;
+mod count;
 mod departures;
 mod fixed;
 mod lots;
 mod problem;
-mod recursion;
 mod request;
 mod simulation;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use deciban::sequential::measurement::{Cutoffs, MAX_UNITS, MeasurementPlan};
 pub use departures::{Departures, WIDENING};
 pub use fixed::FixedSample;
@@ -19,12 +20,12 @@ pub use request::{Family, Sigma};
 use serde::{Deserialize, Serialize};
 
 use self::calibration::Candidate;
+use self::choice::Choice;
 use self::lots::{Lot, below_zero, distance_at};
-use self::problem::{FEWEST_TO_ACCEPT, Problem};
+use self::problem::Problem;
 use self::request::Asked;
 use self::simulation::Trial;
 use super::{Goal, Looks, PlanRequest, Requirement, Risks, curtailed::never_worse};
-use crate::format::{percent, round_up};
 use crate::input::Limits;
 
 /// Runs for each point of a simulated curve, which is then good to about one percentage point.
@@ -57,14 +58,15 @@ pub struct MeasurementDesign {
     pub max_n: u64,
     pub batch: u64,
     pub table: Vec<Look>,
+    /// The textbook plan of a fixed size, which does not count failures.
     pub fixed: FixedSample,
     /// The pass/fail plan for the same request, whose risks hold for any distribution.
     pub pass_fail: Option<Risks>,
     pub departures: Departures,
 }
 
-/// How much higher than the figures the risks may be: by three standard errors of a simulation,
-/// or, with a known standard deviation, through doubts about it and through rounded readings.
+/// How much higher than the figures the risks may be: by three standard errors of their simulation,
+/// and, with a known standard deviation, through doubts about it and through rounded readings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Margin {
@@ -84,11 +86,15 @@ pub struct Look {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Behaviour {
     pub accepts: f64,
-    pub rejects: f64,
     pub mean_n: f64,
 }
 
 impl Margin {
+    /// What raises `risks` to these `claims`.
+    fn up_to([alpha, beta]: [f64; 2], risks: Risks) -> Self {
+        Self { alpha: alpha - risks.alpha, beta: beta - risks.beta }
+    }
+
     /// The risks that a verdict can claim.
     pub fn added_to(self, risks: Risks) -> Risks {
         Risks { alpha: risks.alpha + self.alpha, beta: risks.beta + self.beta, ..risks }
@@ -112,10 +118,10 @@ impl Asked {
     fn design(&self) -> Result<MeasurementDesign> {
         let (Self { stated, sigma, looks, .. }, limits) = (self.clone(), self.limits.interval);
         let problem = Problem::new(stated, limits, sigma)?;
-        let textbook = problem.smallest_fixed(Looks::every(1), [stated.alpha, stated.beta])?;
+        let textbook = problem.smallest_fixed(Looks::every(1), |risks| risks)?;
         let fixed = textbook.with_context(too_long)?;
         let Candidate { ln_thresholds, table, risks, margin } =
-            self.best_table(&problem, fixed.n)?;
+            Choice::new(&problem, looks)?.best(self.max_n, fixed.n)?;
         let [bf10, bf01] = ln_thresholds.map(|ln| ln.is_finite().then(|| ln.exp()));
         Ok(MeasurementDesign {
             plan: MeasurementPlan { limits, sigma, ..problem.plan },
@@ -128,7 +134,7 @@ impl Asked {
             bf01,
             risks,
             margin,
-            simulated: sigma.is_none() && bf10.is_some(),
+            simulated: true,
             min_n: looks.min_n,
             max_n: table.len() as u64,
             batch: looks.batch,
@@ -138,42 +144,6 @@ impl Asked {
             departures: problem.departures(&table)?,
             cutoffs: table,
             problem,
-        })
-    }
-
-    /// The calibrated table, unless a fixed plan with the same looks is as short.
-    fn best_table(&self, problem: &Problem, textbook_n: u64) -> Result<Candidate> {
-        let (Looks { min_n, batch }, budget) = (self.looks, problem.budget());
-        let first = min_n.max(FEWEST_TO_ACCEPT).next_multiple_of(batch);
-        let fixed = problem.smallest_fixed(Looks { min_n: first, batch }, budget)?;
-        let fixed = fixed.with_context(too_long)?;
-        let usual = (3 * textbook_n).next_multiple_of(batch).max(fixed.n + batch);
-        let max_n = self.max_n.unwrap_or(usual.min(MAX_UNITS as u64 / batch * batch));
-        ensure!(max_n >= first, "a plan on measurements needs a `max_n` of {first} or more");
-        let closing = problem.balanced(max_n, budget)?;
-        if max_n < fixed.n {
-            bail!(
-                "no plan holds these risks within {max_n} units. They can be held with `max_n` {} \
-                 or more; {max_n} units can hold alpha {} and beta {}",
-                fixed.n,
-                percent(round_up(closing.alpha * self.stated.alpha / budget[0])),
-                percent(round_up(closing.beta * self.stated.beta / budget[1]))
-            );
-        }
-        if fixed.n > first {
-            let frame = problem.frame(self.looks, max_n, closing.cutoff())?;
-            let is_shorter =
-                |found: &Candidate| found.risks.asn_aql.max(found.risks.asn_rql) < fixed.n as f64;
-            if let Some(found) = problem.calibrate(&frame, fixed.n)?.filter(is_shorter) {
-                return Ok(found);
-            }
-        }
-        let FixedSample { n, alpha, beta, .. } = fixed;
-        Ok(Candidate {
-            ln_thresholds: [f64::INFINITY; 2],
-            table: problem.frame(Looks::every(n), n, fixed.cutoff())?.blank,
-            risks: Risks { alpha, beta, asn_aql: n as f64, asn_rql: n as f64 },
-            margin: problem.set_aside(),
         })
     }
 }
@@ -195,14 +165,21 @@ impl MeasurementDesign {
         let centred = is_centred.then(|| below_zero(2.0 * distance_at(rate / 2.0)));
         let limits = centred.unwrap_or(pairs[0].limits);
         let lot = Lot::at(rate, 1.0, limits);
-        let found = match plan.sigma {
-            Some(_) if 2.0 * tail(-limits.lower / 2.0) > rate => return Ok(None),
-            Some(_) => recursion::behaviour(&self.cutoffs, -lot.mean, -limits.lower),
-            None => Trial { plan: *plan, table: &self.cutoffs, runs: CURVE_RUNS }
-                .behaviour(limits, |random| lot.draw(random))?,
-        };
+        if plan.sigma.is_some() && 2.0 * tail(-limits.lower / 2.0) > rate {
+            return Ok(None);
+        }
+        let trial = Trial { plan: *plan, table: &self.cutoffs, runs: CURVE_RUNS };
+        let found = trial.behaviour(limits, |random| lot.draw(random))?;
         Ok(Some((found, self.problem.fixed_chances(self.fixed.n, self.fixed.k, lot, limits)[0])))
     }
+}
+
+/// The most that the alpha of a table can be, whatever it was designed for.
+pub fn alpha_of(stated: Requirement, plan: &MeasurementPlan, table: &[Cutoffs]) -> Result<f64> {
+    request::check_rates(stated)?;
+    let problem = Problem::new(stated, plan.limits, plan.sigma)?;
+    let (risks, margin) = problem.figures(table, problem.runs(table.len() as u64 / 3), 1)?;
+    Ok(margin.added_to(risks).alpha)
 }
 
 fn pass_fail(stated: Requirement, looks: Looks) -> Result<Risks> {

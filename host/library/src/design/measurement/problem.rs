@@ -5,7 +5,6 @@ use deciban::Interval;
 use deciban::sequential::measurement::{Cutoffs, FARTHEST, MeasurementPlan, ONE};
 use deciban::special::{Tails, ln_incomplete_beta};
 
-use super::Margin;
 use super::lots::{Pair, below_zero, distance_at, tail};
 use crate::design::{Looks, Requirement, least};
 use crate::format::{percent, stated_rate};
@@ -27,7 +26,7 @@ const RESERVE: f64 = 0.02;
 /// much more variance. That divides the logarithm of beta by one more than this.
 const ROUNDING: f64 = 0.25 / 12.0;
 
-/// The share of either risk that is set aside for the splits between those worked out.
+/// The share of either risk of a fixed plan that is set aside for the splits between those worked out.
 const BETWEEN_SPLITS: f64 = 0.01;
 
 /// Noise makes a centred lot's mean look nearer to a limit than it is. Taking a little less off
@@ -45,6 +44,8 @@ pub struct Problem {
 /// The rows of a table that decide, and what they hold whatever the thresholds are.
 pub struct Frame {
     pub looks: Looks,
+    /// No look before this n rejects.
+    pub first_reject: u64,
     pub blank: Vec<Cutoffs>,
 }
 
@@ -79,20 +80,13 @@ impl Problem {
         Ok(Self { stated, plan, pairs })
     }
 
-    /// The alpha and beta that a table may use, if its risks are not simulated.
-    pub fn budget(&self) -> [f64; 2] {
-        let Requirement { alpha, beta, .. } = self.stated;
+    /// The alpha and beta of a table, with allowances for what their calculation leaves out.
+    pub fn allowing(&self, [alpha, beta]: [f64; 2]) -> [f64; 2] {
         match (self.plan.sigma, self.pairs.len()) {
-            (Some(_), _) => [alpha * (1.0 - RESERVE), beta.powf(1.0 + ROUNDING)],
+            (Some(_), _) => [alpha / (1.0 - RESERVE), beta.powf(1.0 / (1.0 + ROUNDING))],
             (None, 1) => [alpha, beta],
-            (None, _) => [alpha, beta].map(|risk| risk * (1.0 - BETWEEN_SPLITS)),
+            (None, _) => [alpha, beta].map(|risk| risk / (1.0 - BETWEEN_SPLITS)),
         }
-    }
-
-    /// What the budget leaves of the risks that were asked for.
-    pub fn set_aside(&self) -> Margin {
-        let [alpha, beta] = self.budget();
-        Margin { alpha: self.stated.alpha - alpha, beta: self.stated.beta - beta }
     }
 
     /// A table that decides only at `max_n`, where it accepts from the distance `closing` on.
@@ -109,7 +103,7 @@ impl Problem {
                 (row.reject_below, row.accept_from) = (closing, closing);
             }
         }
-        Ok(Frame { looks, blank })
+        Ok(Frame { looks, first_reject: 1, blank })
     }
 
     /// The table that rejects at `exp(ln_bf10)` to 1 for the RQL, and accepts at `exp(ln_bf01)`
@@ -124,7 +118,7 @@ impl Problem {
             row.accept_from = accepts.filter(|_| n >= FEWEST_TO_ACCEPT).unwrap_or(i32::MAX);
             upper = accepts.unwrap_or(FARTHEST);
             lower = self.falls_to(ln_bf10, n, lower)?.unwrap_or(FARTHEST);
-            if lower > -FARTHEST {
+            if lower > -FARTHEST && n >= frame.first_reject {
                 row.reject_below = lower.min(upper);
             }
         }

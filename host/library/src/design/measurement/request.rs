@@ -78,14 +78,7 @@ impl Asked {
         MeasurementPlan { limits: limits.interval, sigma, good: 1.0, bad: 0.0, centring: 0 }
             .check()?;
         let longest = max_n.unwrap_or(0).max(looks.min_n).max(looks.batch);
-        let limit = |holds: bool, range: String| {
-            ensure!(holds, "a plan on measurements takes {range}");
-            Ok(())
-        };
-        limit(
-            stated.aql >= LOWEST_AQL && stated.rql <= 0.5,
-            format!("an `aql` from {LOWEST_AQL:e} and an `rql` up to 50%"),
-        )?;
+        check_rates(stated)?;
         limit(
             stated.alpha.min(stated.beta) >= SMALLEST_RISK,
             format!("an `alpha` and a `beta` from {SMALLEST_RISK:e}"),
@@ -100,4 +93,16 @@ impl Asked {
         )?;
         Ok(Self { stated, limits, sigma, looks, max_n })
     }
+}
+
+pub(super) fn check_rates(stated: Requirement) -> Result<()> {
+    limit(
+        stated.aql >= LOWEST_AQL && stated.rql <= 0.5,
+        format!("an `aql` from {LOWEST_AQL:e} and an `rql` up to 50%"),
+    )
+}
+
+fn limit(holds: bool, range: String) -> Result<()> {
+    ensure!(holds, "a plan on measurements takes {range}");
+    Ok(())
 }

@@ -1,15 +1,15 @@
 //! What a run on measurements has shown, and what speaks against it.
 
 use anyhow::Result;
-use deciban::sequential::measurement::{Doubt, MeasurementMonitor, MeasurementPlan, Sums};
+use deciban::sequential::measurement::{Doubt, MeasurementMonitor, MeasurementPlan, Sums, Veto};
 use deciban::sequential::{SequentialTest, Verdict};
 use serde_json::json;
 
 use super::{MeasuredPlan, sums};
 use crate::design::measurement::{spread_tails, tail};
-use crate::format::{exact, from_log, percent, significant, stated_rate};
+use crate::format::{at_most, counted, exact, from_log, significant, stated_rate, whole_percent};
 use crate::inspection::{CONTRADICTING, Rest, RunSummary};
-use crate::kinds::Findings;
+use crate::kinds::{Findings, Kind};
 
 /// A whole file contradicts a known standard deviation if its own is outside these multiples of
 /// it, and chance would give such a spread less often than [`BY_CHANCE`].
@@ -21,7 +21,8 @@ pub fn of(plan: &MeasuredPlan, run: &RunSummary) -> Result<Findings> {
     let sums = sums(run.state).unwrap_or_default();
     let mut monitor = MeasurementMonitor::new(plan.plan(), plan.cutoffs())?;
     monitor.restore(sums, None)?;
-    let (doubt, distance) = (monitor.doubt(), plan.plan().distance_of(&sums));
+    let (veto, distance) = (monitor.veto(), plan.plan().distance_of(&sums));
+    let (doubt, by_count) = (monitor.doubt(), plan.weigh_whole(sums.counts()));
     let normal = sums.mean().zip(plan.sigma.or(sums.sd()).filter(|&sd| sd > 0.0));
     let limits = plan.within.interval;
     let if_normal = normal
@@ -34,11 +35,16 @@ pub fn of(plan: &MeasuredPlan, run: &RunSummary) -> Result<Findings> {
         ("sd", sums.sd()),
         ("distance", distance),
         ("rate_if_normal", if_normal),
+        ("ln_bf10_failures", by_count),
     ];
     found.details.extend(numbers.map(|(name, number)| (name.into(), json!(number))));
     found.details.insert("doubt".into(), json!(doubt));
+    found.details.insert("veto".into(), json!(veto));
 
-    found.claims.extend(claim(plan, run.verdict));
+    found.claims.extend(claim(plan, run.verdict)?);
+    if let Some((veto, ln_bf10)) = veto.zip(by_count) {
+        found.claims.push(explain_veto(veto, &sums, ln_bf10, run.verdict));
+    }
     found.claims.extend(doubt.map(|doubt| explain(plan, doubt)));
     if let Some((mean, sd)) = sums.mean().zip(sums.sd()) {
         let place = distance.map(|distance| {
@@ -57,8 +63,15 @@ pub fn of(plan: &MeasuredPlan, run: &RunSummary) -> Result<Findings> {
         let known = if plan.sigma.is_some() { " with the stated standard deviation" } else { "" };
         found.cautions.push(format!(
             "The risks hold for normal values{known}, which so few cannot confirm. If a lot's \
-             defects are gross outliers, this plan accepts about {:.0}% of lots at the RQL.",
-            100.0 * plan.departures.outliers
+             defects are gross outliers, this plan accepts about {} of lots at the RQL.",
+            whole_percent(plan.departures.outliers)
+        ));
+    }
+    if run.verdict == Verdict::Reject && plan.is_early() {
+        found.cautions.push(format!(
+            "This plan was designed for alpha {} without counting failures, and counting them \
+             raises its alpha. Design it again with `deciban plan` to hold that risk.",
+            stated_rate(plan.requested.alpha)
         ));
     }
     Ok(found)
@@ -96,20 +109,39 @@ pub fn contradiction(plan: &MeasuredPlan, at_stop: &Sums, rest: &Rest) -> Option
     ))
 }
 
-fn claim(plan: &MeasuredPlan, verdict: Verdict) -> Option<String> {
+fn claim(plan: &MeasuredPlan, verdict: Verdict) -> Result<Option<String>> {
     let [aql, rql] = [plan.requested.aql, plan.requested.rql].map(stated_rate);
-    let [alpha, beta] = [plan.claimed().alpha, plan.claimed().beta].map(percent);
-    Some(match verdict {
+    let beta = at_most(plan.claimed_beta());
+    Ok(Some(match verdict {
         Verdict::Accept => format!(
             "This plan accepts at most {beta} of normal lots whose failure rate is {rql} (the RQL) \
              or more.\nAccepting does not show that this lot's rate is {aql} (the AQL) or less."
         ),
         Verdict::Reject => format!(
-            "This plan rejects at most {alpha} of normal lots whose failure rate is {aql} (the AQL) or less."
+            "This plan rejects at most {} of normal lots whose failure rate is {aql} (the AQL) or less.",
+            at_most(plan.claimed_alpha()?)
         ),
-        Verdict::Fault => return None,
+        Verdict::Fault => return Ok(None),
         _ => "The lot is neither accepted nor rejected.".into(),
-    })
+    }))
+}
+
+fn explain_veto(veto: Veto, sums: &Sums, ln_bf10: f64, verdict: Verdict) -> String {
+    let effect = match (verdict, veto) {
+        (Verdict::Accept, _) => {
+            "This run did not heed that, so do not rely on its accept. If a board ran it, update \
+             the firmware"
+        }
+        (_, Veto::HoldsBack) => "That holds back the accept which the distance would give",
+        (Verdict::Reject, _) => "That rejects the lot, although the distance would not",
+        _ => "That is enough to reject the lot",
+    };
+    format!(
+        "The count alone, {} in {}, is {} to 1 for the RQL. {effect}.",
+        counted(sums.failures.into(), "failure"),
+        counted(sums.n.into(), "unit"),
+        from_log(ln_bf10, 4)
+    )
 }
 
 fn explain(plan: &MeasuredPlan, doubt: Doubt) -> String {

@@ -10,9 +10,9 @@ use deciban_station::{AnyState, Progress};
 use serde::{Deserialize, Serialize};
 
 use super::{Findings, Kind, Sketch, Test};
-use crate::design::measurement::{Departures, Look, Margin, MeasurementDesign};
+use crate::design::measurement::{Departures, Look, Margin, MeasurementDesign, alpha_of};
 use crate::design::{Requirement, Risks};
-use crate::format::{exact, row, significant, stated_rate};
+use crate::format::{at_most, exact, row, significant, stated_rate};
 use crate::input::{Criterion, Limits};
 use crate::inspection::{Rest, RunSummary};
 use crate::plan_source::{self, Language};
@@ -71,8 +71,22 @@ impl MeasuredPlan {
         self.table.iter().map(|&row| row.into()).collect()
     }
 
-    fn claimed(&self) -> Risks {
-        self.margin.added_to(self.risks)
+    /// Whether the figures are those of a design in which failures did not count, as in format 3.
+    pub(crate) fn is_early(&self) -> bool {
+        self.departures.skewed.is_none()
+    }
+
+    /// Counting failures only lowers beta, so that of an early plan still holds.
+    fn claimed_beta(&self) -> f64 {
+        self.margin.added_to(self.risks).beta
+    }
+
+    /// It raises alpha, so that of an early plan is simulated anew.
+    fn claimed_alpha(&self) -> Result<f64> {
+        if self.is_early() {
+            return alpha_of(self.requested, &self.plan(), &self.cutoffs());
+        }
+        Ok(self.margin.added_to(self.risks).alpha)
     }
 
     /// The points (n, distance) of a run that went through `states`.
@@ -139,7 +153,7 @@ impl Kind for MeasuredPlan {
     }
 
     fn beta(&self) -> Option<f64> {
-        Some(self.claimed().beta)
+        Some(self.claimed_beta())
     }
 
     fn findings(&self, run: &RunSummary) -> Result<Findings> {
@@ -157,7 +171,8 @@ impl Kind for MeasuredPlan {
 
     fn rows(&self) -> Vec<Vec<String>> {
         let [aql, rql] = [self.requested.aql, self.requested.rql].map(stated_rate);
-        let ([alpha, beta], unit) = (self.claimed().figures(), self.within.suffix());
+        let alpha = at_most(self.claimed_alpha().unwrap_or(1.0));
+        let (beta, unit) = (at_most(self.claimed_beta()), self.within.suffix());
         let sd =
             self.sigma.map_or("unknown".into(), |sigma| format!("known, {}{unit}", exact(sigma)));
         let thresholds = self.bf01.zip(self.bf10).map(|(bf01, bf10)| {
