@@ -6,7 +6,9 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use common::{Folder, MICROBIT, MPS2, assert_digits, checkout, stop, uniform};
+use common::{
+    Folder, MICROBIT, MPS2, assert_digits, checkout, one_bad_cavity_in_six, stop, uniform,
+};
 use serde_json::{Value, json};
 
 const NORMAL: &str = "--aql 1% --rql 5% --distribution normal";
@@ -34,6 +36,17 @@ fn piped(folder: &Folder, options: &str) -> Value {
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
+/// Checks the text of a run on the log, however its lines are broken.
+#[track_caller]
+fn assert_says(folder: &Folder, words: &str) {
+    let text = folder.run("run plan.toml log").stdout.replace('\n', " ");
+    assert!(text.contains(words), "{text}");
+}
+
+fn sample(name: &str) -> String {
+    fs::read_to_string(checkout().join("host/tests/samples").join(name)).unwrap()
+}
+
 #[test]
 fn a_run_stops_where_the_printed_table_says() {
     let folder = Folder::new();
@@ -47,9 +60,12 @@ fn a_run_stops_where_the_printed_table_says() {
             let mean = seen.iter().sum::<f64>() / n;
             let sd = (seen.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (n - 1.0)).sqrt();
             let distance = (10.0 - mean) / sd;
-            let accepts = look["accept_from"].as_f64().is_some_and(|from| distance >= from);
-            let rejects = look["reject_below"].as_f64().is_some_and(|below| distance < below);
             let outside = seen.iter().filter(|&&x| x > 10.0).count() as u64;
+            let count = 5f64.powi(outside as i32) * (0.95f64 / 0.99).powf(n - outside as f64);
+            let accepts =
+                look["accept_from"].as_f64().is_some_and(|from| distance >= from) && count < 1.0;
+            let rejects = look["reject_below"].as_f64().is_some_and(|below| distance < below)
+                || count >= 100.0;
             (accepts || rejects).then_some((
                 if accepts { "accept" } else { "reject" },
                 n as u64,
@@ -62,6 +78,37 @@ fn a_run_stops_where_the_printed_table_says() {
         verdicts.push(run["verdict"].clone());
     }
     assert!(verdicts.contains(&json!("accept")) && verdicts.contains(&json!("reject")));
+}
+
+#[test]
+fn a_pipe_is_rejected_by_its_failures_alone() {
+    let folder = Folder::new();
+    folder.write("log", log(&one_bad_cavity_in_six(200)));
+    for (options, n, failures) in [("", 24, 4), ("--batch 10", 30, 5), ("--alpha 0.1%", 36, 6)] {
+        folder.json(&format!("plan {NORMAL} --within 3.2,3.4 {options} --output plan.toml"));
+        let run = piped(&folder, "");
+        assert_eq!((stop(&run), &run["veto"]), (("reject", n, failures), &json!("rejects")));
+        let bf10 = 5f64.powi(failures as i32) * (0.95f64 / 0.99).powi((n - failures) as i32);
+        assert!((run["ln_bf10_failures"].as_f64().unwrap() - bf10.ln()).abs() < 1e-9);
+        assert_says(&folder, &format!("The count alone, {failures} failures in {n} units, is"));
+    }
+}
+
+/// One failure favours the RQL until 40 units have passed, and two do until 79 have.
+#[test]
+fn a_failure_holds_back_accept_until_passes_outweigh_it() {
+    let folder = Folder::with_plan(&format!("{NORMAL} --within -inf,3.4 --max-n 121"));
+    for (failures, length, expected, veto) in [
+        (&[5][..], 40, ("undecided", 40, 1), json!("holds_back")),
+        (&[5], 200, ("accept", 41, 1), Value::Null),
+        (&[5, 39], 200, ("accept", 81, 2), Value::Null),
+        (&[5, 39, 79, 119], 200, ("reject", 121, 4), json!("rejects")),
+    ] {
+        let mut values = lot(3.3, 0.01, length, 1);
+        failures.iter().for_each(|&index| values[index] = 3.401);
+        let run = piped(folder.write("log", log(&values)), "");
+        assert_eq!((stop(&run), &run["veto"]), (expected, &veto));
+    }
 }
 
 #[test]
@@ -235,6 +282,7 @@ fn the_report_says_what_outliers_do() {
     assert!(
         page.contains("gross outliers")
             && page.contains("t(5)")
+            && page.contains("skewed")
             && page.matches("<svg").count() == 2
     );
 }
@@ -242,12 +290,25 @@ fn the_report_says_what_outliers_do() {
 #[test]
 fn the_stored_samples_still_run() {
     let folder = Folder::new();
-    for name in ["measurement-3.toml", "measurement-record-2.jsonl"] {
-        folder.write(name, fs::read(checkout().join("host/tests/samples").join(name)).unwrap());
+    for name in ["measurement-3.toml", "measurement-4.toml", "measurement-record-2.jsonl"] {
+        folder.write(name, sample(name));
     }
     folder.write("log", "3.31\n3.29\n3.305\n3.315\n3.297\n");
     assert_eq!(stop(&folder.json("run measurement-3.toml log")), ("accept", 5, 0));
+    assert_eq!(stop(&folder.json("run measurement-4.toml log")), ("accept", 5, 0));
     assert_digits(&folder.json("replay measurement-record-2.jsonl")["mean"], "3.303400");
+}
+
+/// The sample's table ends at n = 57, and was designed when failures did not count.
+#[test]
+fn a_stored_plan_heeds_failures_and_states_the_alpha_that_this_gives() {
+    let folder = Folder::new();
+    let mut values = lot(3.37, 0.009, 60, 1);
+    (values[2], values[30]) = (3.401, 3.401);
+    folder.write("plan.toml", sample("measurement-3.toml")).write("log", log(&values));
+    let run = piped(&folder, "");
+    assert_eq!((stop(&run), &run["veto"]), (("reject", 57, 2), &json!("rejects")));
+    assert_says(&folder, "Design it again");
 }
 
 #[test]
@@ -264,7 +325,7 @@ fn a_request_that_cannot_be_met_names_its_cause() {
         ("--within 1,2 --sigma 0.2", "even a centred lot has 1.24%"),
         ("--within 1mV,2mV --sigma 0.1", "units that match"),
         ("--within 1,2 --sigma 1mV", "units that match"),
-        ("--within 1,inf --max-n 40", "--max-n 55 or more"),
+        ("--within 1,inf --max-n 40", "with --max-n 81"),
         ("--within 1,2 --batch any", "cannot be used"),
         ("--within 1,2 --lot-size 500", "cannot be used"),
         ("--within 1,2 --max-invalid 10001", "up to 10000"),

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::LazyLock;
 
-use common::{Folder, ONE_IN_FIVE, checkout, random_log, stop};
+use common::{Folder, ONE_IN_FIVE, checkout, one_bad_cavity_in_six, random_log, stop};
 use serde_json::Value;
 
 /// It accepts two passes and rejects one failure.
@@ -205,12 +205,43 @@ fn a_plan_on_measurements_weighs_the_adc_through_a_reset() {
     assert!(host.0 == board.0 && (host.1 - board.1).abs() < 1e-6, "{on_host} {on_board}");
 }
 
+/// Four failures in 24 units are the first to be 100 to 1 for the RQL.
+#[test]
+fn a_plan_on_measurements_heeds_its_failures_through_a_reset() {
+    let mut bench = Bench::new("--aql 1% --rql 5% --distribution normal --within 3.2,3.4");
+    bench.start("--sensor adc0 --gain 2 --debounce 0");
+    let unit = |volts: &f64| format!("volts 0 {},trigger", volts / 2.0);
+    let units: Vec<_> = one_bad_cavity_in_six(24).iter().map(unit).collect();
+    assert_eq!(bench.tell(&format!("{},reset", units[..20].join(","))), "");
+    assert_eq!(bench.tell(&units[20..].join(",")), "reject done");
+    let run = bench.deciban("watch plan.toml");
+    assert_eq!((stop(&run), run["veto"].as_str()), (("reject", 24, 4), Some("rejects")));
+}
+
+/// With this calibration the ADC's range is from -2 to 10.8, and its highest voltage the lowest value.
+#[test]
+fn a_plan_on_measurements_counts_a_failure_beyond_the_range_of_the_adc() {
+    let mut bench = Bench::new(SHORT);
+    for (within, volts, expected) in
+        [("4,6", 3.3, [1, 0]), ("4,6", 0.0, [1, 0]), ("-3,6", 3.3, [0, 1]), ("4,inf", 0.0, [0, 1])]
+    {
+        let plan = format!("--aql 1% --rql 5% --distribution normal --within {within} --sigma 0.1");
+        bench.folder = Folder::with_plan(&plan);
+        bench.start("--sensor adc0 --gain -4 --offset 11 --debounce 0");
+        bench.tell(&format!("volts 0 {volts},trigger"));
+        let run = bench.deciban("watch plan.toml");
+        assert_eq!([&run["failures"], &run["invalid"]], expected, "{within} at {volts} V");
+    }
+}
+
 #[test]
 fn the_thermometer_is_read_over_i2c() {
     let mut bench = Bench::new("--reliability 20% --confidence 70%");
     bench.tell("celsius -10.5");
     bench.start("--sensor tmp105 --within -10.5,-10.45 --debounce 0");
     assert_eq!(bench.tell("trigger"), "accept done");
+    bench.start("--sensor tmp105 --within 100,150 --debounce 0");
+    assert_eq!(bench.tell("celsius 200,trigger"), "fault done", "it reads no more than 128");
 }
 
 #[test]

@@ -142,7 +142,13 @@ fn impossible_requests_say_what_is_possible() {
 
 #[test]
 fn plan_files_of_every_format_open_unchanged() {
-    for name in ["acceptance-1.toml", "evidence-1.toml", "any-batch-2.toml"] {
+    for name in [
+        "acceptance-1.toml",
+        "evidence-1.toml",
+        "any-batch-2.toml",
+        "measurement-3.toml",
+        "measurement-4.toml",
+    ] {
         let text =
             std::fs::read_to_string(checkout().join("host/tests/samples").join(name)).unwrap();
         assert_eq!(PlanFile::parse(&text).unwrap().to_toml().unwrap(), text);

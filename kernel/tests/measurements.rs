@@ -2,7 +2,7 @@
 
 use deciban::Interval;
 use deciban::sequential::measurement::{
-    Cutoffs, Doubt, MAX_UNITS, MeasurementMonitor, MeasurementPlan, ONE, Sums,
+    Cutoffs, Doubt, MAX_UNITS, MeasurementMonitor, MeasurementPlan, ONE, Sums, Veto,
 };
 use deciban::sequential::{SequentialTest, Verdict};
 use proptest::prelude::*;
@@ -45,6 +45,14 @@ fn two_passes(values: &[f64]) -> (f64, f64) {
     (values[0] + offset, (squares / (n - 1.0)).sqrt())
 }
 
+/// The log Bayes factor of the count alone.
+fn by_count(plan: &MeasurementPlan, n: usize, failures: usize) -> f64 {
+    let tail = |z: f64| libm::erfc(z / std::f64::consts::SQRT_2) / 2.0;
+    let far = |z| plan.sigma.map_or(0.0, |sigma| tail(plan.limits.length() / sigma - z));
+    let [aql, rql] = [plan.good, plan.bad].map(|z| tail(z) + far(z));
+    failures as f64 * (rql / aql).ln() + (n - failures) as f64 * ((1.0 - rql) / (1.0 - aql)).ln()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,
@@ -82,13 +90,51 @@ proptest! {
         prop_assert_eq!(strict.verdict(), Some(Verdict::Reject));
         let is_doubted = sigma.is_some_and(|sigma| (sd / sigma - 1.0).abs() > 0.499);
         let doubt = lenient.doubt().filter(|_| is_doubted);
-        let expected = if doubt.is_some() { Verdict::Fault } else { Verdict::Accept };
-        prop_assert_eq!(lenient.verdict(), Some(expected));
+        let outside = values.iter().filter(|&&value| !limits.contains(value)).count();
+        // A veto shows only where the distance would not reject. Limits that no lot at the AQL
+        // fits between give the count no rates, and then every failure vetoes.
+        let is_too_narrow = sigma.is_some_and(|sigma| limits.length() / sigma < plan.good + plan.bad);
+        let expected = match doubt {
+            _ if outside > 0 && (is_too_narrow || by_count(&plan, values.len(), outside) > 0.0) => {
+                (Verdict::Reject, Some(Veto::Rejects))
+            }
+            Some(_) => (Verdict::Fault, None),
+            None => (Verdict::Accept, None),
+        };
+        prop_assert_eq!((lenient.verdict(), lenient.veto()), (Some(expected.0), expected.1));
         let (sums, error) = (strict.sums(), 2e-8 * sigma.unwrap_or(0.0).max(sd));
         prop_assert!((sums.mean().unwrap() - mean).abs() < error + 1e-15 * mean.abs());
         prop_assert!((sums.sd().unwrap() - sd).abs() < error || is_doubted);
-        let outside = values.iter().filter(|&&value| !limits.contains(value)).count();
         prop_assert_eq!(usize::from(sums.failures), outside);
+    }
+
+    /// The distance is never low enough to reject, and is high enough to accept from `first` on.
+    #[test]
+    fn the_count_decides_as_its_bayes_factor_does(
+        draws in prop::collection::vec(0.0..1.0, 120),
+        rate in 0.0..0.3,
+        (bad, apart) in (0.0..5.0, 0.1..1.5),
+        (first, batch) in (3..60usize, 1..7usize),
+        width in prop::option::of(13.0..14.0),
+        asked in prop_oneof![Just(0), -9 * ONE..ONE],
+    ) {
+        let limits = Interval::new(width.map_or(f64::NEG_INFINITY, |width: f64| 10.0 - width), 10.0);
+        let sigma = width.and(Some(1.0));
+        let plan = MeasurementPlan { limits, sigma, good: bad + apart, bad, centring: 0 };
+        let row = |n: usize| match n % batch {
+            0 if n == 120 => Cutoffs { reject_below: -ONE * 20, accept_from: -ONE * 20, ..Cutoffs::NONE },
+            0 if n >= first => Cutoffs { reject_below: -ONE * 21, accept_from: -ONE * 20, ..Cutoffs::NONE },
+            _ => Cutoffs { least_spread: asked, ..Cutoffs::NONE },
+        };
+        let values = draws.iter().map(|&draw: &f64| if draw < rate { 10.1 + draw } else { 8.0 + draw });
+        let expected = (first..=120).filter(|n| n % batch == 0).find_map(|n| {
+            let ln_bf10 = by_count(&plan, n, draws[..n].iter().filter(|&&draw| draw < rate).count());
+            let rejects = ln_bf10 >= 100f64.ln().max(-f64::from(asked) / f64::from(ONE)) || n == 120;
+            let verdict = if ln_bf10 <= 0.0 { Some(Verdict::Accept) } else { rejects.then_some(Verdict::Reject) };
+            Some((verdict?, n))
+        });
+        let monitor = run(plan, (1..=120).map(row).collect(), values);
+        prop_assert_eq!(monitor.verdict().zip(Some(monitor.sums().n.into())), expected);
     }
 
     #[test]
@@ -137,6 +183,28 @@ fn a_doubt_passes_and_does_not_hold_back_reject() {
     assert_eq!((monitor.verdict(), monitor.sums().n), (Some(Verdict::Accept), 7));
     let monitor = run(BELOW_TEN, table(5, 5, 2 * ONE), [10.1; 5]);
     assert_eq!((monitor.verdict(), monitor.sums().failures), (Some(Verdict::Reject), 5));
+}
+
+#[test]
+fn a_pass_that_may_be_a_repeat_does_not_wear_down_a_veto() {
+    let unheld = run(BELOW_TEN, table(9, 90, ONE), [7.1, 6.0, 7.7, 6.4, 6.9, 9.9]);
+    let held = run(BELOW_TEN, table(6, 90, ONE), [7.1, 6.0, 7.7, 6.4, 6.9, 10.1]);
+    assert_eq!((held.verdict(), held.veto()), (None, Some(Veto::HoldsBack)));
+    assert!(unheld.speaks_against(9.9) && !held.speaks_against(9.9) && held.speaks_against(10.1));
+}
+
+#[test]
+fn a_stand_in_lies_beyond_the_limit_that_is_nearer_to_the_mean() {
+    let plan = MeasurementPlan { limits: Interval::new(2.0, 10.0), ..BELOW_TEN };
+    let [low, high] =
+        [[2.5, 3.0, 3.5], [8.5, 9.0, 9.5]].map(|seen| run(plan, table(9, 9, ONE), seen));
+    let above = |end| Interval::new(end, f64::INFINITY);
+    for (range, excess) in [(above(10.0), 0.5), (above(11.0), 1.5), (Interval::up_to(1.75), 0.75)] {
+        assert!((high.stand_in(range).unwrap() - (10.0 + excess)).abs() < 1e-6);
+        assert!((low.stand_in(range).unwrap() - (2.0 - excess)).abs() < 1e-6);
+    }
+    assert_eq!([above(9.9), Interval::up_to(2.1)].map(|range| high.stand_in(range)), [None; 2]);
+    assert!(run(plan, table(9, 9, ONE), []).stand_in(above(10.0)).unwrap() > 10.0);
 }
 
 #[test]

@@ -5,8 +5,8 @@ mod mock;
 use deciban::Interval;
 use deciban::sequential::measurement::{Cutoffs, MeasurementMonitor, MeasurementPlan, ONE, Sums};
 use deciban::sequential::{ChartedPlan, Verdict};
-use deciban_station::sensor::{Kind, Reading, Sensor};
-use deciban_station::store::encode_image;
+use deciban_station::sensor::{Kind, Reading, Sensor, Settings};
+use deciban_station::store::{add_settings, encode_image};
 use deciban_station::wire::{Command, Refusal, pack_values};
 use deciban_station::{AnyState, AnyTest, Ending, Entry, Micros, Progress, Run, Source};
 use mock::{Chip, ERASED, Tear, start};
@@ -103,6 +103,22 @@ fn a_good_unit_that_waits_through_resets_is_never_counted() {
     }
 }
 
+/// The distance of these values is 2.7, and one failure in seven is 2.8 to 1 for the RQL.
+#[test]
+fn an_image_of_either_format_heeds_a_failure() {
+    for format in [5, 6] {
+        let (chip, mut bytes) = (Chip::filled_with(ERASED), image().1);
+        bytes[0] = format;
+        let image = (add_settings(&mut bytes, &Settings::default()).unwrap(), bytes);
+        let mut station = chip.boot((), Kind::Measuring);
+        start(&mut station, &image, "", Source::Sensor).unwrap();
+        let values = &[4.1, 5.2, 8.1, 4.6, 5.5, 4.4, 5.0];
+        let mut sensor = Handshake { chip: &chip, values, is_offering: false };
+        values.iter().for_each(|_| station.sample(&mut sensor, 0));
+        assert_eq!(station.run().unwrap().verdict(), Some(Verdict::Reject));
+    }
+}
+
 #[test]
 fn a_sensor_that_only_judges_is_refused() {
     let chip = Chip::filled_with(ERASED);
@@ -139,7 +155,7 @@ fn the_image_the_command_and_the_state_keep_their_bytes() {
     let double = |high: [u8; 2]| [[0; 6].as_slice(), &high].concat();
     let (_, bytes) = image();
     let header = [
-        &[5, 9][..],
+        &[6, 9][..],
         &double([0xf0, 0xff]),
         &double([0x20, 0x40]),
         &[1],

@@ -224,6 +224,17 @@ fn a_thermometer_passes_on_its_limits_and_never_when_broken() {
 }
 
 #[test]
+fn a_thermometer_at_the_end_of_its_range_does_not_pass_a_higher_limit() {
+    for (upper, expected) in [(100.0, [1, 1, 0]), (150.0, [0, 0, 1])] {
+        let (chip, state) = (Chip::filled_with(ERASED), Cell::new(State::Working([0x7f, 0xf0], 0)));
+        let limits = Some(Interval::new(0.0, upper));
+        let mut rig = Rig::new(&chip, Tmp105::new(Thermometer(&state), 0x48), limits);
+        rig.wait(401 * MILLISECOND);
+        assert_eq!(rig.counted(), expected);
+    }
+}
+
+#[test]
 fn a_pass_left_over_from_the_last_lot_is_not_counted() {
     let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
     let mut rig = tester.rig(&chip);
@@ -298,6 +309,16 @@ fn each_trigger_counts_one_calibrated_reading() {
             assert_eq!((rig.counted(), tester.0[3].get()), (expected, trigger));
         }
     }
+}
+
+#[test]
+fn a_range_that_ends_on_a_limit_fails_beyond_it() {
+    let (chip, tester) = (Chip::filled_with(ERASED), Tester::default());
+    let reading = Cell::new(Reading::OutOfRange(Interval::new(4.0, f64::INFINITY)));
+    let mut rig = measuring(&chip, &tester, &reading, Settings::default());
+    tester.drive([true, false, false]);
+    rig.wait(6 * MILLISECOND);
+    assert_eq!(rig.counted(), [1, 1, 0]);
 }
 
 #[test]

@@ -63,16 +63,9 @@ pub fn round_down(bound: f64) -> f64 {
     to_shown_digits(bound, -1.0)
 }
 
-/// Rounds through the decimal text, since dividing by the last digit moves an exact 7% to 7.01%.
 fn to_shown_digits(value: f64, direction: f64) -> f64 {
-    if value <= 0.0 {
-        return 0.0;
-    }
-    let decimals = if value >= 0.001 { 4 } else { (2.0 - value.log10().floor()) as usize };
-    let nearest = |value: f64| format!("{value:.decimals$}").parse().unwrap_or(value);
-    let shown = nearest(value);
-    let is_short = (value - shown) * direction > 0.0;
-    if is_short { nearest(shown + direction * 10f64.powf(-(decimals as f64))) } else { shown }
+    let digits = if value >= 0.001 { (value.log10().floor() + 5.0) as usize } else { 3 };
+    to_digits(value.max(0.0), digits, direction)
 }
 
 /// A simulated risk, rounded up to a whole percentage.
@@ -93,9 +86,15 @@ pub fn tidy(value: f64, digits: usize) -> f64 {
 
 /// The same for a value that is not negative, rounded up.
 pub fn up_to_digits(value: f64, digits: usize) -> f64 {
+    to_digits(value, digits, 1.0)
+}
+
+/// Rounds through the decimal text, since dividing by the last digit moves an exact 7% to 7.01%.
+fn to_digits(value: f64, digits: usize, direction: f64) -> f64 {
     let nearest = tidy(value, digits);
     let last_digit = 10f64.powf(value.log10().floor() + 1.0 - digits as f64);
-    if nearest >= value { nearest } else { tidy(nearest + last_digit, digits) }
+    let is_short = (value - nearest) * direction > 0.0;
+    if is_short { tidy(nearest + direction * last_digit, digits) } else { nearest }
 }
 
 /// A mean number of samples.

@@ -2,13 +2,16 @@
 
 use std::f64::consts::{FRAC_PI_2, SQRT_2, TAU};
 
+use deciban::Interval;
 use deciban::sequential::Verdict;
-use deciban::sequential::measurement::MeasurementMonitor;
+use deciban::sequential::measurement::{Cutoffs, MeasurementMonitor};
 use deciban_host::design::measurement::{Family, Look, MeasurementDesign};
-use deciban_host::design::{Batch, Design, PlanRequest};
+use deciban_host::design::{Batch, Design, PlanRequest, Requirement};
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 use rand_distr::{Distribution, Normal};
+
+type Monitor<'a> = MeasurementMonitor<&'a [Cutoffs]>;
 
 const USUAL: [f64; 4] = [0.01, 0.05, 0.05, 0.10];
 
@@ -48,40 +51,94 @@ fn solve(end: f64, f: impl Fn(f64) -> f64) -> f64 {
     (1..60).fold(0.0, |x, bit| Some(x + end / 2f64.powi(bit)).filter(|&x| f(x) > 0.0).unwrap_or(x))
 }
 
-/// The chance of each verdict at n, for a distance that falls evenly between `from` and `to`.
-fn shares(design: &MeasurementDesign, n: u64, from: f64, to: f64) -> [f64; 2] {
+fn look(design: &MeasurementDesign, n: u64) -> Look {
     let none = Look { n, accept_from: None, reject_below: None };
-    let look = design.table.iter().find(|look| look.n == n).unwrap_or(&none);
+    design.table.binary_search_by_key(&n, |look| look.n).map_or(none, |row| design.table[row])
+}
+
+/// The chance of each verdict at a look, for a distance that falls evenly between `from` and `to`.
+fn shares(look: Look, from: f64, to: f64) -> [f64; 2] {
     let below = |cutoff: f64| ((cutoff - from) / (to - from)).clamp(0.0, 1.0);
     [look.accept_from.map_or(0.0, |k| 1.0 - below(k)), look.reject_below.map_or(0.0, below)]
 }
 
+/// The look at n after this many failures, by the manual's rule.
+fn look_after(design: &MeasurementDesign, n: u64, failures: usize) -> Look {
+    let (Requirement { aql, rql, alpha, .. }, look) = (design.requested, look(design, n));
+    let (failures, passes) = (failures as i32, n as i32 - failures as i32);
+    let bf10 = (rql / aql).powi(failures) * ((1.0 - rql) / (1.0 - aql)).powi(passes);
+    let rejecting = if n == design.max_n { 1.0 } else { (1.0 / alpha).max(100.0) };
+    let rejects = bf10 >= rejecting && look.accept_from.or(look.reject_below).is_some();
+    let reject_below = if rejects { Some(f64::INFINITY) } else { look.reject_below };
+    Look { n, accept_from: look.accept_from.filter(|_| bf10 < 1.0), reject_below }
+}
+
 /// Chances of accepting and rejecting and the mean n, with a known sd and limits at ±`half`, by
-/// convolution on an even grid of sums.
+/// convolution on an even grid of sums for each number of failures.
 fn by_convolution(design: &MeasurementDesign, mean: f64, half: f64) -> [f64; 3] {
-    const CELL: f64 = 0.02;
-    let step: Vec<_> = (-350..=350).map(|cell| CELL * bell(f64::from(cell) * CELL)).collect();
-    let (mut chances, mut lowest, mut found) = (vec![1.0], 0.0, [0.0; 3]);
+    const CELL: f64 = 0.05;
+    const REACH: i32 = 130;
+    let [passing, failing] = [1.0, -1.0].map(|side| {
+        let cells = (-REACH..=REACH).map(|cell| f64::from(cell) * CELL);
+        let share = |z: f64| (0.5 + side * (half - (mean + z).abs()) / CELL).clamp(0.0, 1.0);
+        cells.map(|z| CELL * bell(z) * share(z)).collect::<Vec<_>>()
+    });
+    let (mut chances, mut lowest, mut found) = (vec![vec![1.0]], 0.0, [0.0; 3]);
     for n in 1..=design.max_n {
-        found[2] += chances.iter().sum::<f64>();
-        let mut next = vec![0.0; chances.len() + step.len()];
-        for (from, chance) in chances.iter().enumerate().filter(|cell| *cell.1 > 1e-14) {
-            next[from..].iter_mut().zip(&step).for_each(|(to, step)| *to += chance * step);
+        found[2] += chances.iter().flatten().sum::<f64>();
+        let mut next = vec![vec![0.0; chances[0].len() + passing.len()]; chances.len() + 1];
+        for (failures, sums) in chances.iter().enumerate() {
+            for (from, chance) in sums.iter().enumerate().filter(|cell| *cell.1 > 1e-13) {
+                for (sums, step) in next[failures..].iter_mut().zip([&passing, &failing]) {
+                    sums[from..].iter_mut().zip(step).for_each(|(to, step)| *to += chance * step);
+                }
+            }
         }
-        lowest += mean - 350.0 * CELL;
-        for (cell, chance) in next.iter_mut().enumerate() {
-            let room = n as f64 * half - (lowest + cell as f64 * CELL).abs();
-            let [from, to] = [-0.5, 0.5].map(|side| (room + side * CELL) / n as f64);
-            let [accepts, rejects] = shares(design, n, from, to);
-            (found[0], found[1]) = (found[0] + *chance * accepts, found[1] + *chance * rejects);
-            *chance *= 1.0 - accepts - rejects;
+        lowest += mean - f64::from(REACH) * CELL;
+        for (failures, sums) in next.iter_mut().enumerate() {
+            let look = look_after(design, n, failures);
+            for (cell, chance) in sums.iter_mut().enumerate().filter(|cell| *cell.1 > 0.0) {
+                let room = n as f64 * half - (lowest + cell as f64 * CELL).abs();
+                let [from, to] = [-0.5, 0.5].map(|side| (room + side * CELL) / n as f64);
+                let [accepts, rejects] = shares(look, from, to);
+                (found[0], found[1]) = (found[0] + *chance * accepts, found[1] + *chance * rejects);
+                *chance *= 1.0 - accepts - rejects;
+            }
+        }
+        next.pop_if(|sums| sums.iter().all(|&chance| chance <= 1e-13));
+        if next.is_empty() {
+            break;
         }
         chances = next;
     }
     found
 }
 
-/// The same with an unknown sd and one limit. Given the distance of n units, that of the first
+/// The same with an unknown sd and one limit, from a million runs in floats without the monitor.
+fn by_plain_runs(design: &MeasurementDesign, distance: f64) -> [f64; 3] {
+    const RUNS: u32 = 1_000_000;
+    let (mut random, lot) = (ChaCha8Rng::seed_from_u64(7), Normal::new(distance, 1.0).unwrap());
+    let mut totals = [0.0; 3];
+    for _ in 0..RUNS {
+        let (mut sum, mut squares, mut failures) = (0.0, 0.0, 0);
+        for n in 1.. {
+            let (room, size) = (lot.sample(&mut random), n as f64);
+            (sum, squares, failures) =
+                (sum + room, squares + room * room, failures + usize::from(room < 0.0));
+            let distance = sum / size / ((squares - sum * sum / size) / (size - 1.0)).sqrt();
+            let Look { accept_from, reject_below, .. } = look_after(design, n, failures);
+            let accepts = accept_from.is_some_and(|from| distance >= from);
+            if accepts || reject_below.is_some_and(|below| distance < below) {
+                totals[usize::from(!accepts)] += 1.0;
+                totals[2] += size;
+                break;
+            }
+        }
+    }
+    totals.map(|total| total / f64::from(RUNS))
+}
+
+/// The same for a lot with hardly a failure. Given the distance of n units, that of the first
 /// n - 1 depends on one angle, whose density is a power of its cosine whatever the lot is.
 fn by_recursion_on_t(design: &MeasurementDesign, distance: f64) -> [f64; 3] {
     const CELLS: usize = 1200;
@@ -113,7 +170,7 @@ fn by_recursion_on_t(design: &MeasurementDesign, distance: f64) -> [f64; 3] {
         let mut higher = 1.0;
         let next = (0..CELLS).map(|cell| {
             let [from, d, to] = [0.0, 0.5, 1.0].map(|part| edge(cell as f64 + part));
-            let [accepts, rejects] = shares(design, n, from, to);
+            let [accepts, rejects] = shares(look(design, n), from, to);
             let before = |&(sin, cos): &(f64, f64)| {
                 going_on
                     [cell_of(((size - 2.0) / (size - 1.0)).sqrt() * (d - sin / size.sqrt()) / cos)]
@@ -135,25 +192,46 @@ fn by_recursion_on_t(design: &MeasurementDesign, distance: f64) -> [f64; 3] {
     found
 }
 
-/// The share that the kernel's monitor accepts, its standard error, and the mean n.
-fn by_simulation(design: &MeasurementDesign, mean: f64, sd: f64, step: f64) -> [f64; 3] {
+/// The share that the kernel's monitor accepts, its standard error, and the mean n. `read` turns a
+/// normal value into the one that is counted.
+fn by_simulation(
+    design: &MeasurementDesign,
+    mean: f64,
+    sd: f64,
+    read: impl Fn(&Monitor, f64) -> f64,
+) -> [f64; 3] {
     const RUNS: u32 = 100_000;
-    let fresh = MeasurementMonitor::new(design.plan, &design.cutoffs).unwrap();
+    let fresh = Monitor::new(design.plan, &design.cutoffs).unwrap();
     let (mut random, lot) = (ChaCha8Rng::seed_from_u64(2027), Normal::new(mean, sd).unwrap());
     let (mut accepts, mut mean_n) = (0.0, 0.0);
     for _ in 0..RUNS {
         let mut monitor = fresh.clone();
-        while monitor.observe((lot.sample(&mut random) / step).round() * step).unwrap().is_none() {}
+        while monitor.observe(read(&monitor, lot.sample(&mut random))).unwrap().is_none() {}
         accepts += f64::from(monitor.verdict() == Some(Verdict::Accept)) / f64::from(RUNS);
         mean_n += f64::from(monitor.sums().n) / f64::from(RUNS);
     }
     [accepts, (accepts * (1.0 - accepts) / f64::from(RUNS)).sqrt(), mean_n]
 }
 
+/// Holds a plan's figures to those of another method, whose variance is `noise` times a risk.
+fn check_figures(design: &MeasurementDesign, [good, bad]: [[f64; 3]; 2], noise: f64) {
+    let (stated, margin) = (design.risks, design.margin);
+    println!("{stated:.6?} {margin:.6?}: good {good:.6?}, bad {bad:.6?}");
+    for (found, risk, margin) in
+        [(good[1], stated.alpha, margin.alpha), (bad[0], stated.beta, margin.beta)]
+    {
+        assert!((found - risk).abs() < margin.min(0.03 * risk).hypot(3.0 * (noise * risk).sqrt()));
+    }
+    for (found, mean_n) in [(good[2], stated.asn_aql), (bad[2], stated.asn_rql)] {
+        assert!((found / mean_n - 1.0).abs() < 0.01);
+    }
+}
+
 /// Simulates a good lot and a bad one, given as mean and sd, and holds them to the plan's claims.
 fn check_claims(design: &MeasurementDesign, [good, bad]: [(f64, f64); 2]) {
     let claimed = design.margin.added_to(design.risks);
-    let [good, bad] = [good, bad].map(|(mean, sd)| by_simulation(design, mean, sd, 1e-9));
+    let [good, bad] =
+        [good, bad].map(|(mean, sd)| by_simulation(design, mean, sd, |_, value| value));
     println!("{claimed:.4?}: good {good:.4?}, bad {bad:.4?}");
     assert!(1.0 - good[0] < claimed.alpha + 3.0 * good[1] && bad[0] < claimed.beta + 3.0 * bad[1]);
     assert!(good[2] < 1.025 * claimed.asn_aql && bad[2] < 1.025 * claimed.asn_rql);
@@ -162,10 +240,10 @@ fn check_claims(design: &MeasurementDesign, [good, bad]: [(f64, f64); 2]) {
 #[test]
 fn the_usual_plans_are_short() {
     let known = design(USUAL, "-inf,3", Some(1.0), 1);
-    assert!(known.risks.asn_aql <= 9.5 && known.risks.asn_rql <= 11.0 && known.fixed.n == 19);
+    assert!(known.risks.asn_aql <= 12.5 && known.risks.asn_rql <= 12.0 && known.fixed.n == 19);
     let unknown = design(USUAL, "3,inf", None, 1);
     assert!(
-        unknown.risks.asn_aql <= 31.5 && unknown.risks.asn_rql <= 27.5 && unknown.fixed.n == 55
+        unknown.risks.asn_aql <= 34.0 && unknown.risks.asn_rql <= 28.0 && unknown.fixed.n == 55
     );
 }
 
@@ -176,41 +254,29 @@ fn with_a_known_sd() {
         ([0.004, 0.023, 0.025, 0.07], 2.9, 1),
         ([0.03, 0.09, 0.1, 0.01], 2.5, 4),
         ([0.0007, 0.2, 0.01, 0.02], 5.0, 1),
+        ([0.02, 0.17, 1e-4, 0.05], 4.0, 1),
     ];
     for (asked, half, batch) in cases {
         let design = design(asked, &format!("-{half},{half}"), Some(1.0), batch);
         let mean = |rate| half - solve(half, |room| tail(room) + tail(2.0 * half - room) - rate);
         let means = [asked[0], asked[1]].map(mean);
-        let ([good, bad], stated) =
-            (means.map(|mean| by_convolution(&design, mean, half)), design.risks);
-        let pairs = [
-            (good[1], stated.alpha),
-            (bad[0], stated.beta),
-            (good[2], stated.asn_aql),
-            (bad[2], stated.asn_rql),
-        ];
-        assert!(
-            pairs.iter().all(|(found, stated)| (found / stated - 1.0).abs() < 5e-4),
-            "{pairs:?}"
-        );
+        check_figures(&design, means.map(|mean| by_convolution(&design, mean, half)), 0.0);
         check_claims(&design, means.map(|mean| (-mean, 1.0)));
     }
 }
 
 #[test]
 fn with_an_unknown_sd_and_one_limit() {
-    for (asked, batch) in [([0.02, 0.13, 0.04, 0.08], 1), ([0.003, 0.11, 0.001, 0.01], 3)] {
+    let [plain, exact]: [fn(&MeasurementDesign, f64) -> _; 2] = [by_plain_runs, by_recursion_on_t];
+    for (asked, batch, method, noise) in [
+        (USUAL, 1, plain, 1e-6),
+        ([0.02, 0.13, 0.04, 0.08], 1, plain, 1e-6),
+        ([0.003, 0.11, 0.001, 0.01], 3, plain, 1e-6),
+        ([1e-8, 3e-5, 0.04, 0.08], 1, exact, 0.0),
+    ] {
         let design = design(asked, "7,inf", None, batch);
         let distances = [asked[0], asked[1]].map(|rate| solve(9.0, |z| tail(z) - rate));
-        let ([good, bad], stated) =
-            (distances.map(|z| by_recursion_on_t(&design, z)), design.risks);
-        println!("{stated:.5?} {:.5?}: good {good:.5?}, bad {bad:.5?}", design.margin);
-        assert!((good[1] - stated.alpha).abs() < design.margin.alpha);
-        assert!((bad[0] - stated.beta).abs() < design.margin.beta);
-        assert!(
-            (good[2] / stated.asn_aql - 1.0).abs() < 0.01
-                && (bad[2] / stated.asn_rql - 1.0).abs() < 0.01
-        );
+        check_figures(&design, distances.map(|z| method(&design, z)), noise);
         check_claims(&design, distances.map(|z| (7.0 + 0.3 * z, 0.3)));
     }
 }
@@ -237,9 +303,35 @@ fn beta_holds_for_rounded_readings() {
     for sigma in [Some(1.0), None] {
         let design = design(USUAL, "-inf,0", sigma, 1);
         for step in [0.1, 0.5, 1.0, 2.0, 4.0] {
-            let [accepts, error, _] = by_simulation(&design, -distance, 1.0, step);
+            let rounded = |_: &Monitor, value: f64| (value / step).round() * step;
+            let [accepts, error, _] = by_simulation(&design, -distance, 1.0, rounded);
             println!("sigma {sigma:?}, step {step}: beta {accepts:.4}");
             assert!(accepts < USUAL[3] + 3.0 * error);
         }
     }
+}
+
+/// The sensor's range ends at the limit, so nothing is known of how far out a failure lies.
+#[test]
+fn beta_holds_with_stand_ins() {
+    let distance = solve(9.0, |z| tail(z) - USUAL[1]);
+    for sigma in [Some(1.0), None] {
+        let design = design(USUAL, "-inf,0", sigma, 1);
+        let read = |monitor: &Monitor, value| match value {
+            0.0.. => monitor.stand_in(Interval::new(0.0, f64::INFINITY)).unwrap(),
+            _ => value,
+        };
+        let [accepts, error, _] = by_simulation(&design, -distance, 1.0, read);
+        println!("sigma {sigma:?}: beta {accepts:.4}");
+        assert!(accepts < USUAL[3] + 3.0 * error);
+    }
+}
+
+#[test]
+fn a_skewed_lot_is_accepted_as_often_as_stated() {
+    // A share p of Rayleigh values is above sqrt(-2 ln p).
+    let design = design(USUAL, &format!("-inf,{}", (-2.0 * USUAL[1].ln()).sqrt()), None, 1);
+    let rayleigh = |_: &Monitor, z: f64| (-2.0 * tail(z).ln()).sqrt();
+    let [accepts, ..] = by_simulation(&design, 0.0, 1.0, rayleigh);
+    assert!((accepts - design.departures.skewed.unwrap()).abs() < 0.015, "{accepts}");
 }

@@ -158,6 +158,13 @@ pub fn uniform(mut seed: u64) -> impl FnMut() -> f64 {
     }
 }
 
+/// The volts of units from a mould whose sixth cavity is just above 3.4. Their distance from that
+/// limit is about 2.15, which favours an AQL of 1% over an RQL of 5%.
+pub fn one_bad_cavity_in_six(length: usize) -> Vec<f64> {
+    let mut random = uniform(6);
+    (1..=length).map(|n| if n % 6 == 0 { 3.402 } else { 3.298 } + 0.003 * random()).collect()
+}
+
 /// A log of `pass` and `fail` lines.
 pub fn random_log(rate: f64, length: usize, seed: u64) -> String {
     let mut random = uniform(seed);

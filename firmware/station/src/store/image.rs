@@ -57,13 +57,19 @@ pub(crate) enum Header {
         max_invalid: u64,
         limits: Option<Interval>,
     },
-    /// The rows of its table follow.
-    Measured {
-        hash: u32,
-        plan: MeasurementPlan,
-        max_invalid: u64,
-        rows: u16,
-    },
+    /// Runs as `Measured` does. It is no longer written, since firmware that knows only this
+    /// format ignores the counted failures.
+    EarlyMeasured(Tabled),
+    Measured(Tabled),
+}
+
+/// The header of a test on measurements. The rows of its table follow it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Tabled {
+    hash: u32,
+    plan: MeasurementPlan,
+    max_invalid: u64,
+    rows: u16,
 }
 
 /// The header of a test that a chart decides. The edges follow it.
@@ -130,7 +136,7 @@ pub fn encode_image(
         }
         AnyTest::Measured(ref monitor) => {
             let (plan, rows) = (*monitor.plan(), monitor.table().max_n().try_into().ok()?);
-            (Header::Measured { hash, plan, max_invalid, rows }, &[][..])
+            (Header::Measured(Tabled { hash, plan, max_invalid, rows }), &[][..])
         }
     };
     let mut digest = CRC.digest();
@@ -197,7 +203,8 @@ impl<F: NorFlash> Store<F> {
             Header::Events(charted, ticks_per_unit) => {
                 (charted, Sampling::Exposure { ticks_per_unit })
             }
-            Header::Measured { hash, plan, max_invalid, rows } => {
+            Header::EarlyMeasured(tabled) | Header::Measured(tabled) => {
+                let Tabled { hash, plan, max_invalid, rows } = tabled;
                 let table = StoredCutoffs { blocks: self.blocks(), count: rows.into() };
                 let test = AnyTest::Measured(MeasurementMonitor::unstarted(plan, table));
                 return Some(Image { hash, tally: Tally::new(test, max_invalid) });
@@ -240,8 +247,10 @@ impl<F: NorFlash> Store<F> {
                     .then(|| usize::from(charted.edges) * EDGE_BYTES)?
             }
             Header::Line { .. } => 0,
-            Header::Measured { rows, .. } => (rows.div_ceil(2) <= self.capacity())
-                .then(|| (usize::from(*rows) * ROW_BYTES).next_multiple_of(EDGE_BYTES))?,
+            Header::EarlyMeasured(Tabled { rows, .. }) | Header::Measured(Tabled { rows, .. }) => {
+                (rows.div_ceil(2) <= self.capacity())
+                    .then(|| (usize::from(*rows) * ROW_BYTES).next_multiple_of(EDGE_BYTES))?
+            }
         };
         for offset in (from..HEADER_BYTES + table_bytes).step_by(EDGE_BYTES) {
             if offset == from + CHECKED_AT_ONCE {

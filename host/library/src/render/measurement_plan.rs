@@ -3,7 +3,9 @@
 use deciban::Interval;
 
 use super::{Page, Table};
-use crate::design::measurement::{Look, MeasurementDesign, WIDENING, in_sds};
+use crate::design::measurement::{
+    Look, MeasurementDesign, WIDENING, in_sds, raised_count_threshold,
+};
 use crate::design::{Requirement, Risks};
 use crate::format::{
     at_most, columns, exact, mean_n, paragraph, row, significant, stated_rate, whole_percent,
@@ -88,6 +90,8 @@ fn heading(design: &MeasurementDesign) -> String {
 
 fn distance(design: &MeasurementDesign) -> String {
     let max_n = design.max_n;
+    let odds = raised_count_threshold(design.requested.alpha)
+        .map_or("100".into(), |bf10| significant(bf10, 4));
     let sds = if design.sigma.is_some() { "known" } else { "sample" };
     let centring = design.has_splits().then(|| {
         format!(
@@ -98,8 +102,8 @@ fn distance(design: &MeasurementDesign) -> String {
     format!(
         "The distance is how many {sds} standard deviations the mean lies inside the nearer \
          limit{}. Whatever it is, the plan does not accept while the number of units outside the \
-         limits favours the RQL. It rejects if that is still so at n = {max_n}, or is 100 to 1 at \
-         an n that can reject.",
+         limits favours the RQL. It rejects if that number is {odds} to 1 for the RQL, or still \
+         favours it at n = {max_n}.",
         centring.unwrap_or_default()
     )
 }

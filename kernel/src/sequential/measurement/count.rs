@@ -1,14 +1,18 @@
 //! What the units outside the limits say by their number alone, whatever the distribution is.
 
-use super::{MeasurementPlan, Sums};
+use super::{CutoffTable, Cutoffs, MeasurementPlan, ONE, Sums};
 use crate::numeric::elementary::{ln_1m_exp, ln_add_exp};
 use crate::numeric::special::{LN_SQRT_TAU, ln_normal_area};
 
 /// Weights count in 2^-26. So they reach 64, and 4,000 of them are right to 6e-5.
-const PER_NAT: f64 = (1 << 26) as f64;
+const NAT: i32 = 1 << 26;
+const PER_NAT: f64 = NAT as f64;
 
 /// A Bayes factor of 100.
 const REJECTING: i64 = (2.0 * core::f64::consts::LN_10 * PER_NAT) as i64;
+
+/// The share of a normal lot beyond this distance is too small for an `f64`.
+const NO_TAIL: f64 = 40.0;
 
 /// How the counted failures overrule the distance.
 ///
@@ -20,7 +24,8 @@ const REJECTING: i64 = (2.0 * core::f64::consts::LN_10 * PER_NAT) as i64;
 pub enum Veto {
     /// The distance would accept, but the factor is above 1, so the test goes on.
     HoldsBack,
-    /// The factor is 100 or more at an n where the table can reject, or above 1 at the maximum n.
+    /// The factor is 100 or more at an n where the table decides, or above 1 at the maximum n.
+    /// A table can [ask for more](super::Cutoffs::least_spread) than 100.
     Rejects,
 }
 
@@ -45,16 +50,16 @@ impl Weights {
 
     /// The most that the failures in `sums` can do, if they favour the RQL.
     #[inline]
-    pub fn veto(self, sums: &Sums) -> Option<Veto> {
+    pub fn veto(self, sums: &Sums, table: &impl CutoffTable) -> Option<Veto> {
         if sums.failures == 0 {
             return None;
         }
         let weigh = |units: u16, weight: u32| i64::from(units) * i64::from(weight);
-        match weigh(sums.failures, self.failure) - weigh(sums.n - sums.failures, self.pass) {
-            ..=0 => None,
-            1..REJECTING => Some(Veto::HoldsBack),
-            REJECTING.. => Some(Veto::Rejects),
-        }
+        let weight = weigh(sums.failures, self.failure) - weigh(sums.n - sums.failures, self.pass);
+        let suffices =
+            |first: Cutoffs| weight >= -i64::from(first.least_spread) * i64::from(NAT / ONE);
+        let rejects = weight >= REJECTING && table.at(1).is_none_or(suffices);
+        (weight > 0).then_some(if rejects { Veto::Rejects } else { Veto::HoldsBack })
     }
 }
 
@@ -66,6 +71,7 @@ fn ln_rate(plan: &MeasurementPlan, distance: f64) -> f64 {
 
 /// The log of the share of a normal lot that lies more than `distance` above its mean.
 fn ln_tail(distance: f64) -> f64 {
+    let distance = distance.min(NO_TAIL);
     let beyond = distance.max(0.0);
     ln_normal_area(distance, f64::INFINITY, f64::INFINITY)
         .map_or(f64::NEG_INFINITY, |area| area - 0.5 * beyond * beyond - LN_SQRT_TAU)

@@ -97,7 +97,8 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         self.plan.evidence_of(&self.sums)
     }
 
-    /// Whether counting `value` would add a failure, or raise the Bayes factor for the RQL.
+    /// Whether counting `value` would add a failure, or raise the Bayes factor for the RQL without
+    /// wearing down a [`Veto`].
     ///
     /// Only such a value is safe to count if its unit may have been counted before.
     pub fn speaks_against(&self, value: f64) -> bool {
@@ -107,7 +108,8 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         }
         sums.push(value, &self.plan.limits, self.plan.sigma);
         let before = self.evidence().map_or(0.0, Evidence::ln_bf10);
-        self.plan.evidence_of(&sums).is_some_and(|after| after.ln_bf10() > before)
+        self.weights.veto(&self.sums, &self.table).is_none()
+            && self.plan.evidence_of(&sums).is_some_and(|after| after.ln_bf10() > before)
     }
 
     /// A value to count for a unit that is only known to lie somewhere inside `range`, if every
@@ -161,11 +163,11 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         }
         let sample = self.scaled();
         let distance = sample.distance(&self.plan);
-        if distance < cutoffs.accept_from || veto.is_some() {
+        if distance < cutoffs.accept_from {
             return (distance < cutoffs.reject_below).then_some(Verdict::Reject);
         }
         if self.doubt_about(&sample, &cutoffs).is_none() {
-            return Some(Verdict::Accept);
+            return veto.is_none().then_some(Verdict::Accept);
         }
         let is_gross = || {
             self.sums.is_constant()
@@ -178,11 +180,11 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         usize::from(self.sums.n) == self.table.max_n()
     }
 
-    /// Failures reject only where the table can, which keeps to the plan's batches and minimum n.
+    /// Failures reject only where the table decides, which keeps to the plan's batches and minimum n.
     #[inline]
     fn veto_at(&self, cutoffs: &Cutoffs) -> Option<Veto> {
-        let can_reject = cutoffs.reject_below != Cutoffs::NONE.reject_below;
-        let rejects = self.weights.veto(&self.sums)? == Veto::Rejects && can_reject;
+        let rejects = self.weights.veto(&self.sums, &self.table)? == Veto::Rejects
+            && (cutoffs.reject_below, cutoffs.accept_from) != (i32::MIN, i32::MAX);
         Some(if rejects || self.is_at_max_n() { Veto::Rejects } else { Veto::HoldsBack })
     }
 

@@ -22,6 +22,9 @@ pub struct Cutoffs {
     /// [`Doubt`](super::Doubt).
     pub accept_from: i32,
     /// The lowest ratio of the sample's standard deviation to a known one that may accept.
+    ///
+    /// One value has no spread. So at n = 1 this may be minus the log of the Bayes factor from
+    /// which the counted failures reject, for a plan whose alpha is too small for 100.
     pub least_spread: i32,
     /// The highest such ratio.
     pub most_spread: i32,

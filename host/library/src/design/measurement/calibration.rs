@@ -20,9 +20,6 @@ const MOST_RUNS: u32 = 100_000;
 /// The first tries have this many times fewer runs.
 const ROUGHNESS: u32 = 10;
 
-/// A rejecting threshold that is higher by this, in its logarithm, leaves under 1% of its alpha.
-const OUT_OF_REACH: f64 = 5.0;
-
 /// An unlucky lot has at least this many failures in the longest run, however low the rates are.
 const UNLUCKY_FAILURES: f64 = 2.0;
 
@@ -65,13 +62,10 @@ impl Problem {
         Ok(Candidate { ln_thresholds: [f64::INFINITY; 2], table, risks, margin })
     }
 
-    /// Roughly the alpha that no rejecting threshold removes: before the maximum n, and at it.
-    pub(super) fn least_alpha(&self, frame: &Frame, fixed_n: u64) -> Result<[f64; 2]> {
-        let [rejecting, accepting] = self.first_guess();
-        let table = self.table(frame, [rejecting + OUT_OF_REACH, accepting])?;
-        let found = self.simulate(&table, self.runs(fixed_n) / ROUGHNESS, 1)?;
-        let late = found[0].closing_alpha.value;
-        Ok([found[0].alpha.value - late, late])
+    /// Roughly the part of alpha that comes at the maximum n.
+    pub(super) fn closing_alpha(&self, frame: &Frame, fixed_n: u64) -> Result<f64> {
+        let table = self.table(frame, self.first_guess())?;
+        Ok(self.simulate(&table, self.runs(fixed_n) / ROUGHNESS, 1)?[0].closing_alpha.value)
     }
 
     /// Each figure at its worst split, from `runs / roughness` runs, with the margin of all `runs`.

@@ -11,8 +11,8 @@ use super::too_long;
 use crate::design::Looks;
 use crate::format::at_most;
 
-/// The shares of alpha that the counted failures may take before the maximum n, and at it.
-const COUNT_SHARES: [f64; 2] = [0.5, 0.25];
+/// The share of alpha that may come at a maximum n which was not asked for.
+const CLOSING_SHARE: f64 = 0.25;
 
 /// A problem with its looks.
 #[derive(Clone, Copy)]
@@ -91,21 +91,21 @@ impl<'a> Choice<'a> {
         Ok(None)
     }
 
-    /// No threshold lowers the alpha that comes from the count. So the maximum n grows until few
-    /// good lots are still held back there, and a small alpha puts off the first reject.
+    /// No threshold saves a good lot that the count still holds back at the maximum n. So that n
+    /// grows until there are few of them.
     fn frame(&self, mut max_n: u64, may_grow: bool) -> Result<Frame> {
-        let (Self { problem, looks, .. }, mut first_reject) = (*self, 1);
-        let [most_early, most_late] = COUNT_SHARES.map(|share| share * problem.stated.alpha);
+        let Self { problem, looks, fewest, .. } = *self;
         loop {
             let closing = problem.balanced(max_n, |risks| problem.allowing(risks))?.cutoff();
-            let frame = Frame { first_reject, ..problem.frame(looks, max_n, closing)? };
-            let [early, late] = problem.least_alpha(&frame, self.fewest)?;
-            match problem.longer(max_n, looks.batch).filter(|_| may_grow && late > most_late) {
-                Some(longer) => max_n = longer,
-                None if early > most_early && first_reject < max_n => {
-                    first_reject = (first_reject + first_reject / 2).max(self.first) + 1;
+            let frame = problem.frame(looks, max_n, closing)?;
+            match problem.longer(max_n, looks.batch).filter(|_| may_grow) {
+                Some(longer)
+                    if problem.closing_alpha(&frame, fewest)?
+                        > CLOSING_SHARE * problem.stated.alpha =>
+                {
+                    max_n = longer
                 }
-                None => return Ok(frame),
+                _ => return Ok(frame),
             }
         }
     }

@@ -37,6 +37,11 @@ impl Problem {
     }
 }
 
+/// The Bayes factor from which the count rejects, if the monitor's own 100 could exceed `alpha`.
+pub fn raised_count_threshold(alpha: f64) -> Option<f64> {
+    (alpha < 0.01).then(|| 1.0 / alpha)
+}
+
 /// What a failure adds to the log likelihood of `rate` against `base`, and what a pass takes off.
 pub fn weights(base: f64, rate: f64) -> [f64; 2] {
     [(rate / base).ln(), (-base).ln_1p() - (-rate).ln_1p()]

@@ -11,6 +11,7 @@ mod request;
 mod simulation;
 
 use anyhow::{Context, Result};
+pub use count::raised_count_threshold;
 use deciban::sequential::measurement::{Cutoffs, MAX_UNITS, MeasurementPlan};
 pub use departures::{Departures, WIDENING};
 pub use fixed::FixedSample;

@@ -5,6 +5,7 @@ use deciban::Interval;
 use deciban::sequential::measurement::{Cutoffs, FARTHEST, MeasurementPlan, ONE};
 use deciban::special::{Tails, ln_incomplete_beta};
 
+use super::count::raised_count_threshold;
 use super::lots::{Pair, below_zero, distance_at, tail};
 use crate::design::{Looks, Requirement, least};
 use crate::format::{percent, stated_rate};
@@ -26,7 +27,7 @@ const RESERVE: f64 = 0.02;
 /// much more variance. That divides the logarithm of beta by one more than this.
 const ROUNDING: f64 = 0.25 / 12.0;
 
-/// The share of either risk of a fixed plan that is set aside for the splits between those worked out.
+/// The share of a fixed plan's risks that is set aside for the splits between those worked out.
 const BETWEEN_SPLITS: f64 = 0.01;
 
 /// Noise makes a centred lot's mean look nearer to a limit than it is. Taking a little less off
@@ -44,8 +45,6 @@ pub struct Problem {
 /// The rows of a table that decide, and what they hold whatever the thresholds are.
 pub struct Frame {
     pub looks: Looks,
-    /// No look before this n rejects.
-    pub first_reject: u64,
     pub blank: Vec<Cutoffs>,
 }
 
@@ -103,7 +102,10 @@ impl Problem {
                 (row.reject_below, row.accept_from) = (closing, closing);
             }
         }
-        Ok(Frame { looks, first_reject: 1, blank })
+        if let Some(bf10) = raised_count_threshold(self.stated.alpha) {
+            blank[0].least_spread = (-bf10.ln() * f64::from(ONE)) as i32;
+        }
+        Ok(Frame { looks, blank })
     }
 
     /// The table that rejects at `exp(ln_bf10)` to 1 for the RQL, and accepts at `exp(ln_bf01)`
@@ -118,7 +120,7 @@ impl Problem {
             row.accept_from = accepts.filter(|_| n >= FEWEST_TO_ACCEPT).unwrap_or(i32::MAX);
             upper = accepts.unwrap_or(FARTHEST);
             lower = self.falls_to(ln_bf10, n, lower)?.unwrap_or(FARTHEST);
-            if lower > -FARTHEST && n >= frame.first_reject {
+            if lower > -FARTHEST {
                 row.reject_below = lower.min(upper);
             }
         }

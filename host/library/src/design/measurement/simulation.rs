@@ -117,13 +117,13 @@ impl Trial<'_> {
     /// unlucky one's measure those by the count, and small risks keep a small relative error.
     pub fn risks(&self, Pair { limits, good, bad }: Pair, unlucky_rate: f64) -> Result<Estimates> {
         let unlucky = Self { runs: self.runs / FEWER_UNLUCKY, ..*self };
-        let ln_fewer = (f64::from(unlucky.groups()) / f64::from(self.groups())).ln();
+        let fewer = f64::from(unlucky.groups()) / f64::from(self.groups());
         let aql = good.distances(limits).map(tail).iter().sum();
         let [failure, pass] = weights(aql, unlucky_rate);
         let score = |End { is_accepted, was_held, sums }| {
             let (n, failures) = (f64::from(sums.n), f64::from(sums.failures));
             let ln_bad = bad.ln_likelihood(&sums) - good.ln_likelihood(&sums);
-            let ln_unlucky = ln_fewer + failures * failure - (n - failures) * pass;
+            let ln_unlucky = fewer.ln() + failures * failure - (n - failures) * pass;
             let share = |own: f64| {
                 1.0 / [0.0, ln_bad, ln_unlucky].map(|ln| (ln - own).exp()).iter().sum::<f64>()
             };
@@ -136,7 +136,7 @@ impl Trial<'_> {
         let lots = [
             self.means(limits, 1, |random| good.draw(random), score)?,
             self.means(limits, 2, |random| bad.draw(random), score)?,
-            unlucky.means(limits, 3, with_bad_luck, score)?,
+            unlucky.means(limits, 3, with_bad_luck, |end| score(end).map(|part| fewer * part))?,
         ];
         let [alpha, closing_alpha, beta, unheld_beta] = [0, 1, 2, 3].map(|risk| Estimate {
             value: lots.iter().map(|lot| lot[risk].value).sum(),

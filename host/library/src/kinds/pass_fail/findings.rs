@@ -4,7 +4,7 @@ use anyhow::Result;
 use deciban::sequential::Verdict;
 
 use super::PassFailPlan;
-use crate::format::{counted, percent, round_down, round_up, significant, stated_rate};
+use crate::format::{at_most, counted, percent, round_down, round_up, significant, stated_rate};
 use crate::inspection::{Drift, LEVEL, RunSummary, lower_bound, upper_bound};
 use crate::kinds::Findings;
 use crate::notation::write_hypothesis;
@@ -34,7 +34,7 @@ pub fn of(plan: &PassFailPlan, run: &RunSummary) -> Result<Findings> {
     (found.rate_lower, found.rate_upper) = (Some(lower), Some(upper));
     let bound = match run.verdict == Verdict::Reject || round_up(upper) >= 1.0 {
         true => format!("at least {}", percent(round_down(lower))),
-        false => format!("at most {}", percent(round_up(upper))),
+        false => format!("at most {}", at_most(upper)),
     };
     // A demonstration has its own bound, which is narrower.
     found.claims.push(match run.verdict == Verdict::Accept && plan.demonstration().is_some() {
