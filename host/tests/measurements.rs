@@ -9,6 +9,9 @@ use std::process::{Command, Stdio};
 use common::{
     Folder, MICROBIT, MPS2, assert_digits, checkout, one_bad_cavity_in_six, stop, uniform,
 };
+use deciban::sequential::{SequentialTest, Verdict};
+use deciban_host::plan_file::PlanFile;
+use deciban_station::Entry;
 use serde_json::{Value, json};
 
 const NORMAL: &str = "--aql 1% --rql 5% --distribution normal";
@@ -65,7 +68,7 @@ fn a_run_stops_where_the_printed_table_says() {
             let accepts =
                 look["accept_from"].as_f64().is_some_and(|from| distance >= from) && count < 1.0;
             let rejects = look["reject_below"].as_f64().is_some_and(|below| distance < below)
-                || count >= 100.0;
+                || count >= if look["n"] == plan["max_n"] { 1.0 } else { 100.0 };
             (accepts || rejects).then_some((
                 if accepts { "accept" } else { "reject" },
                 n as u64,
@@ -84,7 +87,7 @@ fn a_run_stops_where_the_printed_table_says() {
 fn a_pipe_is_rejected_by_its_failures_alone() {
     let folder = Folder::new();
     folder.write("log", log(&one_bad_cavity_in_six(200)));
-    for (options, n, failures) in [("", 24, 4), ("--batch 10", 30, 5), ("--alpha 0.1%", 36, 6)] {
+    for (options, n, failures) in [("", 24, 4), ("--batch 10", 30, 5), ("--alpha 0.05%", 36, 6)] {
         folder.json(&format!("plan {NORMAL} --within 3.2,3.4 {options} --output plan.toml"));
         let run = piped(&folder, "");
         assert_eq!((stop(&run), &run["veto"]), (("reject", n, failures), &json!("rejects")));
@@ -299,16 +302,30 @@ fn the_stored_samples_still_run() {
     assert_digits(&folder.json("replay measurement-record-2.jsonl")["mean"], "3.303400");
 }
 
-/// The sample's table ends at n = 57, and was designed when failures did not count.
+/// The sample's table ends at n = 24, and was designed when failures did not count.
 #[test]
 fn a_stored_plan_heeds_failures_and_states_the_alpha_that_this_gives() {
     let folder = Folder::new();
     let mut values = lot(3.37, 0.009, 60, 1);
-    (values[2], values[30]) = (3.401, 3.401);
+    values[2] = 3.401;
     folder.write("plan.toml", sample("measurement-3.toml")).write("log", log(&values));
     let run = piped(&folder, "");
-    assert_eq!((stop(&run), &run["veto"]), (("reject", 57, 2), &json!("rejects")));
+    assert_eq!((stop(&run), &run["veto"]), (("reject", 24, 1), &json!("rejects")));
     assert_says(&folder, "Design it again");
+
+    const RUNS: u64 = 100_000;
+    let test = PlanFile::parse(&folder.read("plan.toml")).unwrap().kind().test(99, None).unwrap();
+    let rejects = |&seed: &u64| {
+        let mut test = test.clone();
+        test.restore(test.state(), None).unwrap();
+        let mut values = lot(3.4 - 0.023_263, 0.01, 24, seed << 8).into_iter();
+        values.find_map(|value| test.take(Entry::Value(value)).unwrap()) != Some(Verdict::Accept)
+    };
+    let alpha = (0..RUNS).filter(rejects).count() as f64 / RUNS as f64;
+    let text = folder.run("run plan.toml log").stdout;
+    let stated = text.split_once("rejects at most ").unwrap().1.split_once('%').unwrap().0;
+    let excess = stated.parse::<f64>().unwrap() / 100.0 - alpha;
+    assert!(alpha > 0.08 && (0.0..0.01).contains(&excess), "{alpha} {text}");
 }
 
 #[test]

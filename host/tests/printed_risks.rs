@@ -9,7 +9,11 @@ use proptest::prelude::*;
 
 /// The first two rates after `label`, as options.
 fn risks_after(text: &str, label: &str) -> Option<String> {
-    let mut words = text.split_once(label)?.1.split_whitespace().filter(|word| rate(word).is_ok());
+    let mut words = text
+        .split_once(label)?
+        .1
+        .split_whitespace()
+        .filter(|word| word.contains('.') && rate(word).is_ok());
     Some(format!("--alpha {} --beta {}", words.next()?, words.next()?))
 }
 
@@ -21,7 +25,8 @@ proptest! {
         let (above, below) = (at_most(risk), percent(round_down(risk)));
         let [high, low] = [&above, &below].map(|text| rate(text).unwrap());
         prop_assert!(low <= risk && risk <= high, "{below} to {above}");
-        prop_assert!(high - low < 1.001 * if risk < 1e-3 { risk / 100.0 } else { 1e-4 });
+        let last_digit = if risk < 1e-3 { risk / 100.0 } else { 1e-4 };
+        prop_assert!(high - low < 1.001 * last_digit);
         prop_assert_eq!((at_most(high), percent(round_down(low))), (above, below));
     }
 }
@@ -42,11 +47,16 @@ proptest! {
         ],
     ) {
         let folder = Folder::new();
-        let request = format!("plan --aql {aql}e-3 --rql {}e-3 --max-n {max_n} {kind}", aql * ratio);
-        let first = folder.run(&format!("{request} --alpha {alpha}e-3 --beta {beta}e-3"));
+        let request = format!("plan --aql {aql}e-3 --rql {}e-3 {kind}", aql * ratio);
+        let first = folder.run(&format!("{request} --max-n {max_n} --alpha {alpha}e-3 --beta {beta}e-3"));
         let printed = risks_after(&first.stdout, "  this plan").or(risks_after(&first.stderr, "can hold"));
         prop_assume!(printed.is_some());
-        let again = folder.run(&format!("{request} {}", printed.unwrap()));
-        prop_assert_eq!(again.code, 0, "{}{}{}", first.stdout, first.stderr, again.stderr);
+        // The fixed plan has no risk to spare. On measurements it is the textbook's, and not ours.
+        let fixed = first.stdout.split_once("  fixed n ").filter(|_| !kind.contains("normal"));
+        let fixed = fixed.and_then(|(_, row)| Some((row.split_once(',')?.0.into(), risks_after(row, ",")?)));
+        for (n, risks) in fixed.into_iter().chain(printed.map(|risks| (max_n.to_string(), risks))) {
+            let again = folder.run(&format!("{request} --max-n {n} {risks}"));
+            prop_assert_eq!(again.code, 0, "{}{}{}", first.stdout, first.stderr, again.stderr);
+        }
     }
 }

@@ -48,7 +48,9 @@ fn two_passes(values: &[f64]) -> (f64, f64) {
 /// The log Bayes factor of the count alone.
 fn by_count(plan: &MeasurementPlan, n: usize, failures: usize) -> f64 {
     let tail = |z: f64| libm::erfc(z / std::f64::consts::SQRT_2) / 2.0;
-    let far = |z| plan.sigma.map_or(0.0, |sigma| tail(plan.limits.length() / sigma - z));
+    let far = |z| {
+        plan.sigma.map_or(0.0, |sigma| tail((plan.limits.upper - plan.limits.lower) / sigma - z))
+    };
     let [aql, rql] = [plan.good, plan.bad].map(|z| tail(z) + far(z));
     failures as f64 * (rql / aql).ln() + (n - failures) as f64 * ((1.0 - rql) / (1.0 - aql)).ln()
 }
@@ -93,7 +95,7 @@ proptest! {
         let outside = values.iter().filter(|&&value| !limits.contains(value)).count();
         // A veto shows only where the distance would not reject. Limits that no lot at the AQL
         // fits between give the count no rates, and then every failure vetoes.
-        let is_too_narrow = sigma.is_some_and(|sigma| limits.length() / sigma < plan.good + plan.bad);
+        let is_too_narrow = sigma.is_some_and(|sigma| (limits.upper - lower) / sigma < plan.good + plan.bad);
         let expected = match doubt {
             _ if outside > 0 && (is_too_narrow || by_count(&plan, values.len(), outside) > 0.0) => {
                 (Verdict::Reject, Some(Veto::Rejects))

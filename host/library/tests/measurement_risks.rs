@@ -302,7 +302,7 @@ fn beta_holds_for_rounded_readings() {
     let distance = solve(9.0, |z| tail(z) - USUAL[1]);
     for sigma in [Some(1.0), None] {
         let design = design(USUAL, "-inf,0", sigma, 1);
-        for step in [0.1, 0.5, 1.0, 2.0, 4.0] {
+        for step in [0.1, 0.25, 0.5, 1.0, 2.0, 4.0] {
             let rounded = |_: &Monitor, value: f64| (value / step).round() * step;
             let [accepts, error, _] = by_simulation(&design, -distance, 1.0, rounded);
             println!("sigma {sigma:?}, step {step}: beta {accepts:.4}");

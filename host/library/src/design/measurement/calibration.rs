@@ -87,12 +87,9 @@ impl Problem {
             asn_rql: worst(|split| split.asn_rql, 0.0),
         };
         let errors = STANDARD_ERRORS / f64::from(roughness).sqrt();
-        let alpha = worst(|split| split.alpha, errors);
-        let claims = match self.plan.sigma {
-            // Rounding hides failures just beyond a limit, and cannot widen a known spread.
-            Some(_) => self.allowing([alpha, worst(|split| split.unheld_beta, errors)]),
-            None => [alpha, worst(|split| split.beta, errors)],
-        };
+        // Rounded readings hide the failures just beyond a limit, so beta must not rest on them.
+        let bounds = [worst(|split| split.alpha, errors), worst(|split| split.unheld_beta, errors)];
+        let claims = if self.plan.sigma.is_some() { self.allowing(bounds) } else { bounds };
         Ok((risks, Margin::up_to(claims, risks)))
     }
 

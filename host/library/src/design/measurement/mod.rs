@@ -67,7 +67,7 @@ pub struct MeasurementDesign {
 }
 
 /// How much higher than the figures the risks may be: by three standard errors of their simulation,
-/// and, with a known standard deviation, through doubts about it and through rounded readings.
+/// through rounded readings, and through doubts about a known standard deviation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Margin {

@@ -190,10 +190,8 @@ fn finish(
     loop {
         let verdict = monitor.observe(draw())?;
         let is_last = usize::from(monitor.sums().n) == monitor.table().len();
-        // Only a plan with a known standard deviation needs this, and asking takes time.
-        was_held = was_held
-            || monitor.plan().sigma.is_some()
-                && monitor.veto().is_some_and(|veto| veto == Veto::HoldsBack || is_last);
+        was_held =
+            was_held || monitor.veto().is_some_and(|veto| veto == Veto::HoldsBack || is_last);
         if let Some(verdict) = verdict {
             let (is_accepted, sums) = (verdict == Verdict::Accept, *monitor.sums());
             return Ok(End { is_accepted, was_held, sums });
