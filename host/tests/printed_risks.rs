@@ -44,6 +44,7 @@ proptest! {
             2 => Just("--lot-size 1000"),
             2 => Just("--batch 10"),
             1 => Just("--distribution normal --within 0,inf --sigma 1"),
+            1 => Just("--distribution normal --within 0,inf"),
         ],
     ) {
         let folder = Folder::new();
@@ -51,11 +52,14 @@ proptest! {
         let first = folder.run(&format!("{request} --max-n {max_n} --alpha {alpha}e-3 --beta {beta}e-3"));
         let printed = risks_after(&first.stdout, "  this plan").or(risks_after(&first.stderr, "can hold"));
         prop_assume!(printed.is_some());
-        // The fixed plan has no risk to spare. On measurements it is the textbook's, and not ours.
-        let fixed = first.stdout.split_once("  fixed n ").filter(|_| !kind.contains("normal"));
-        let fixed = fixed.and_then(|(_, row)| Some((row.split_once(',')?.0.into(), risks_after(row, ",")?)));
-        for (n, risks) in fixed.into_iter().chain(printed.map(|risks| (max_n.to_string(), risks))) {
-            let again = folder.run(&format!("{request} --max-n {n} {risks}"));
+        let mut repeats = vec![format!("{request} --max-n {max_n} {}", printed.unwrap())];
+        // The fixed plan has no risk to spare. It knows no batches, and on measurements no count.
+        if let Some((_, row)) = first.stdout.split_once("  fixed n ").filter(|_| !kind.contains("normal")) {
+            let (n, risks) = (row.split_once(',').unwrap().0, risks_after(row, ",").unwrap());
+            repeats.push(format!("{} --max-n {n} {risks}", request.replace("--batch 10", "")));
+        }
+        for repeat in repeats {
+            let again = folder.run(&repeat);
             prop_assert_eq!(again.code, 0, "{}{}{}", first.stdout, first.stderr, again.stderr);
         }
     }

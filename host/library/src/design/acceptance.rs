@@ -5,6 +5,7 @@ use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule};
 use serde::{Deserialize, Serialize};
 
+use super::fixed::SMALLEST_RISK;
 use super::search::{least, least_near};
 use super::{Goal, Looks, MAX_N, MAX_ROWS, Requirement};
 use crate::format::at_most;
@@ -69,11 +70,19 @@ pub fn calibrate(goal: &dyn Goal, max_n: u64, looks: Looks) -> Result<Plan> {
     let possible = goal.fixed(max_n, balanced)?;
     bail!(
         "no plan holds these risks within {max_n} samples. They can be held with `max_n` {} or \
-         more; {max_n} samples can hold alpha {} and beta {}",
+         more{}",
         fixed.n,
-        at_most(possible.alpha),
-        at_most(possible.beta)
+        offer(max_n, [possible.alpha, possible.beta], SMALLEST_RISK)
     )
+}
+
+/// The end of a refusal: the risks that `n` samples can hold, if a request can ask for them.
+pub(super) fn offer(n: u64, risks: [f64; 2], smallest: f64) -> String {
+    if risks.iter().any(|&risk| risk > 0.5) {
+        return String::new();
+    }
+    let [alpha, beta] = risks.map(|risk| at_most(risk.max(smallest)));
+    format!("; {n} samples can hold alpha {alpha} and beta {beta}")
 }
 
 /// The same for a plan that accepts up to `most` failures at `max_n`, if one holds both risks.

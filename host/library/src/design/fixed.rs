@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::format::stated_rate;
 
 /// Below this, the probabilities that the lattice drops could matter.
-const SMALLEST_RISK: f64 = 1e-12;
+pub(super) const SMALLEST_RISK: f64 = 1e-12;
 
 /// Reject lots at the AQL with at most `alpha`; accept lots at the RQL with at most `beta`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,9 +7,10 @@ use deciban::sequential::measurement::MAX_UNITS;
 
 use super::calibration::Candidate;
 use super::problem::{FEWEST_TO_ACCEPT, Frame, Problem};
+use super::request::SMALLEST_RISK;
 use super::too_long;
 use crate::design::Looks;
-use crate::format::at_most;
+use crate::design::acceptance::offer;
 
 /// The share of alpha that may come at a maximum n which was not asked for.
 const CLOSING_SHARE: f64 = 0.25;
@@ -53,13 +54,9 @@ impl<'a> Choice<'a> {
             .filter(|&n| n > max_n);
         let serves = |n| self.within(n, false).map(|found| found.and(Some(n))).transpose();
         let enough = maxima.find_map(serves).context(BY_CHANCE)??;
-        let possible = problem.fixed_claims(max_n)?.1;
-        let [alpha, beta] = possible.map(at_most);
-        let offer = (possible.iter().all(|&risk| risk < 0.5))
-            .then(|| format!("; {max_n} units can hold alpha {alpha} and beta {beta}"));
         bail!(
-            "no plan holds these risks within {max_n} units. They can be held with `max_n` {enough}{}",
-            offer.unwrap_or_default()
+            "no plan holds these risks within {max_n} samples. They can be held with `max_n` {enough}{}",
+            offer(max_n, problem.fixed_claims(max_n)?.1, SMALLEST_RISK)
         )
     }
 

@@ -13,7 +13,7 @@ use crate::notation;
 
 /// Nothing is known to be normal further out than this.
 const LOWEST_AQL: f64 = 1e-9;
-const SMALLEST_RISK: f64 = 1e-6;
+pub(super) const SMALLEST_RISK: f64 = 1e-6;
 
 /// With more, a run could outgrow its place in a station's journal.
 const MOST_INVALID: u64 = 10_000;
