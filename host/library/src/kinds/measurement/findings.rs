@@ -43,7 +43,7 @@ pub fn of(plan: &MeasuredPlan, run: &RunSummary) -> Result<Findings> {
 
     found.claims.extend(claim(plan, run.verdict)?);
     if let Some((veto, ln_bf10)) = veto.zip(by_count) {
-        found.claims.push(explain_veto(veto, &sums, ln_bf10, run.verdict));
+        found.claims.push(explain_veto(plan, veto, &sums, ln_bf10, run.verdict));
     }
     found.claims.extend(doubt.map(|doubt| explain(plan, doubt)));
     if let Some((mean, sd)) = sums.mean().zip(sums.sd()) {
@@ -126,13 +126,22 @@ fn claim(plan: &MeasuredPlan, verdict: Verdict) -> Result<Option<String>> {
     }))
 }
 
-fn explain_veto(veto: Veto, sums: &Sums, ln_bf10: f64, verdict: Verdict) -> String {
+fn explain_veto(
+    plan: &MeasuredPlan,
+    veto: Veto,
+    sums: &Sums,
+    ln_bf10: f64,
+    verdict: Verdict,
+) -> String {
     let effect = match (verdict, veto) {
         (Verdict::Accept, _) => {
             "This run did not heed that, so do not rely on its accept. If a board ran it, update \
              the firmware"
         }
         (_, Veto::HoldsBack) => "That holds back the accept which the distance would give",
+        (Verdict::Reject, _) if usize::from(sums.n) == plan.table.len() => {
+            "At the maximum n that rejects the lot, although the distance would not"
+        }
         (Verdict::Reject, _) => "That rejects the lot, although the distance would not",
         _ => "That is enough to reject the lot",
     };
