@@ -7,7 +7,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use common::{
-    Folder, MICROBIT, MPS2, assert_digits, checkout, one_bad_cavity_in_six, stop, uniform,
+    Folder, MICROBIT, MPS2, accepted_by_distance, assert_digits, checkout, early_plan,
+    one_bad_cavity_in_six, sample, stop, uniform,
 };
 use deciban::sequential::{SequentialTest, Verdict};
 use deciban_host::plan_file::PlanFile;
@@ -46,10 +47,6 @@ fn assert_says(folder: &Folder, words: &str) {
     assert!(text.contains(words), "{text}");
 }
 
-fn sample(name: &str) -> String {
-    fs::read_to_string(checkout().join("host/tests/samples").join(name)).unwrap()
-}
-
 #[test]
 fn a_run_stops_where_the_printed_table_says() {
     let folder = Folder::new();
@@ -85,9 +82,11 @@ fn a_run_stops_where_the_printed_table_says() {
 
 #[test]
 fn a_pipe_is_rejected_by_its_failures_alone() {
-    let folder = Folder::new();
-    folder.write("log", log(&one_bad_cavity_in_six(200)));
-    for (options, n, failures) in [("", 24, 4), ("--batch 10", 30, 5), ("--alpha 0.05%", 36, 6)] {
+    let (folder, values) = (Folder::new(), one_bad_cavity_in_six(3.4045));
+    assert_eq!(accepted_by_distance(&values), Some((116, 19)));
+    folder.write("plan.toml", early_plan()).write("log", log(&values));
+    assert_eq!(stop(&piped(&folder, "")), ("reject", 21, 4));
+    for (options, n, failures) in [("", 21, 4), ("--batch 10", 30, 5), ("--alpha 0.05%", 33, 6)] {
         folder.json(&format!("plan {NORMAL} --within 3.2,3.4 {options} --output plan.toml"));
         let run = piped(&folder, "");
         assert_eq!((stop(&run), &run["veto"]), (("reject", n, failures), &json!("rejects")));
@@ -95,6 +94,15 @@ fn a_pipe_is_rejected_by_its_failures_alone() {
         assert!((run["ln_bf10_failures"].as_f64().unwrap() - bf10.ln()).abs() < 1e-9);
         assert_says(&folder, &format!("The count alone, {failures} failures in {n} units, is"));
     }
+}
+
+/// Three failures in 25 units are 50 to 1 for the RQL, and the distance is 2.5.
+#[test]
+fn a_short_file_from_a_mould_with_one_bad_cavity_is_not_accepted() {
+    let folder = Folder::with_plan(&format!("{NORMAL} --within 3.2,3.4"));
+    folder.write("log", fs::read(checkout().join("host/tests/cases/one-bad-cavity.csv")).unwrap());
+    assert_eq!(stop(&folder.json("run plan.toml log")), ("undecided", 25, 3));
+    assert_says(&folder, "is 50.45 to 1 for the RQL. That holds back the accept");
 }
 
 /// One failure favours the RQL until 40 units have passed, and two do until 79 have.
@@ -312,6 +320,7 @@ fn a_stored_plan_heeds_failures_and_states_the_alpha_that_this_gives() {
     let run = piped(&folder, "");
     assert_eq!((stop(&run), &run["veto"]), (("reject", 24, 1), &json!("rejects")));
     assert_says(&folder, "Design it again");
+    assert_says(&folder, "At the maximum n that rejects");
 
     const RUNS: u64 = 100_000;
     let test = PlanFile::parse(&folder.read("plan.toml")).unwrap().kind().test(99, None).unwrap();

@@ -9,7 +9,10 @@ use std::path::PathBuf;
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::LazyLock;
 
-use common::{Folder, ONE_IN_FIVE, checkout, one_bad_cavity_in_six, random_log, stop};
+use common::{
+    Folder, ONE_IN_FIVE, accepted_by_distance, checkout, early_plan, one_bad_cavity_in_six,
+    random_log, stop,
+};
 use serde_json::Value;
 
 /// It accepts two passes and rejects one failure.
@@ -205,17 +208,19 @@ fn a_plan_on_measurements_weighs_the_adc_through_a_reset() {
     assert!(host.0 == board.0 && (host.1 - board.1).abs() < 1e-6, "{on_host} {on_board}");
 }
 
-/// Four failures in 24 units are the first to be 100 to 1 for the RQL.
+/// Four failures in 21 units are the first to be 100 to 1 for the RQL.
 #[test]
-fn a_plan_on_measurements_heeds_its_failures_through_a_reset() {
-    let mut bench = Bench::new("--aql 1% --rql 5% --distribution normal --within 3.2,3.4");
+fn a_stored_plan_on_measurements_heeds_its_failures_through_a_reset() {
+    let (mut bench, values) = (Bench::new(SHORT), one_bad_cavity_in_six(3.407));
+    assert_eq!(accepted_by_distance(&values), Some((174, 29)));
+    bench.folder.write("plan.toml", early_plan());
     bench.start("--sensor adc0 --gain 2 --debounce 0");
-    let unit = |volts: &f64| format!("volts 0 {},trigger", volts / 2.0);
-    let units: Vec<_> = one_bad_cavity_in_six(24).iter().map(unit).collect();
-    assert_eq!(bench.tell(&format!("{},reset", units[..20].join(","))), "");
-    assert_eq!(bench.tell(&units[20..].join(",")), "reject done");
+    let units: Vec<_> =
+        values.iter().map(|volts| format!("volts 0 {},trigger", volts / 2.0)).collect();
+    assert_eq!(bench.tell(&format!("{},reset", units[..17].join(","))), "");
+    assert_eq!(bench.tell(&units[17..21].join(",")), "reject done");
     let run = bench.deciban("watch plan.toml");
-    assert_eq!((stop(&run), run["veto"].as_str()), (("reject", 24, 4), Some("rejects")));
+    assert_eq!((stop(&run), run["veto"].as_str()), (("reject", 21, 4), Some("rejects")));
 }
 
 /// With this calibration the ADC's range is from -2 to 10.8, and its highest voltage the lowest value.

@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::{Folder, ONE_IN_FIVE, assert_digits, checkout, seeded};
+use common::{Folder, ONE_IN_FIVE, assert_digits, checkout, sample, seeded};
 use deciban::Hypothesis;
 use deciban::sequential::{Closing, Counts, Plan, Schedule, Verdict};
 use deciban_host::design::{
@@ -149,8 +149,7 @@ fn plan_files_of_every_format_open_unchanged() {
         "measurement-3.toml",
         "measurement-4.toml",
     ] {
-        let text =
-            std::fs::read_to_string(checkout().join("host/tests/samples").join(name)).unwrap();
+        let text = sample(name);
         assert_eq!(PlanFile::parse(&text).unwrap().to_toml().unwrap(), text);
         assert!(PlanFile::parse(&text.replace('\n', "  # noted\r\n")).is_ok());
     }

@@ -95,6 +95,7 @@ fn measured() -> Result<(), Error> {
     let Some(plan) = any(None) else { return Ok(()) };
     let mut monitor = any(MeasurementMonitor::new(plan, any::<&[Cutoffs]>(&[]))?);
     any((monitor.observe(x())?, monitor.doubt(), monitor.evidence(), monitor.speaks_against(x())));
+    any((monitor.veto(), monitor.stand_in(Interval::new(x(), x()))));
     Ok(())
 }
 

@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use deciban::sequential::{SequentialTest, Verdict};
+use deciban_host::plan_file::PlanFile;
+use deciban_station::AnyTest;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -158,11 +161,30 @@ pub fn uniform(mut seed: u64) -> impl FnMut() -> f64 {
     }
 }
 
-/// The volts of units from a mould whose sixth cavity is just above 3.4. Their distance from that
-/// limit is about 2.15, which favours an AQL of 1% over an RQL of 5%.
-pub fn one_bad_cavity_in_six(length: usize) -> Vec<f64> {
+/// The volts of units from a mould whose third cavity gives `bad` ones, and the others about 3.3.
+pub fn one_bad_cavity_in_six(bad: f64) -> Vec<f64> {
     let mut random = uniform(6);
-    (1..=length).map(|n| if n % 6 == 0 { 3.402 } else { 3.298 } + 0.003 * random()).collect()
+    (1..=200).map(|n| if n % 6 == 3 { bad } else { 3.298 } + 0.003 * random()).collect()
+}
+
+/// A plan of format 3 for 1% against 5% within 3.2 and 3.4, from a run that ignored its failures.
+pub fn early_plan() -> String {
+    let head = sample("unheeded-record-2.jsonl").lines().next().map(serde_json::from_str::<Value>);
+    head.unwrap().unwrap()["plan"].as_str().unwrap().into()
+}
+
+/// Where [`early_plan`] accepts `values` by their distance alone: the n, and the failures.
+pub fn accepted_by_distance(values: &[f64]) -> Option<(u16, u16)> {
+    let test = PlanFile::parse(&early_plan()).unwrap().kind().test(usize::MAX, None).unwrap();
+    let AnyTest::Measured(mut monitor) = test else { panic!("another kind of plan") };
+    monitor.restore(Default::default(), None).unwrap();
+    monitor.heed_failures(false);
+    let verdict = values.iter().find_map(|&value| monitor.observe(value).unwrap())?;
+    (verdict == Verdict::Accept).then_some((monitor.sums().n, monitor.sums().failures))
+}
+
+pub fn sample(name: &str) -> String {
+    fs::read_to_string(checkout().join("host/tests/samples").join(name)).unwrap()
 }
 
 /// A log of `pass` and `fail` lines.

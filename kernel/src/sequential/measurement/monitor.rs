@@ -56,6 +56,13 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         Self { sums, verdict, first_room: [0.0; 2], weights: Weights::default(), plan, table }
     }
 
+    /// Turns the [`Veto`] of a started monitor off, or on again, for the values that follow.
+    ///
+    /// Turn it off only to retrace a run that was recorded when failures did not count.
+    pub fn heed_failures(&mut self, heeds: bool) {
+        self.weights = if heeds { Weights::of(&self.plan) } else { Weights::default() };
+    }
+
     /// Counts one measurement, and returns the verdict once there is one.
     ///
     /// A value that the sums [cannot take](Sums::can_take) is refused, and changes nothing.
@@ -230,7 +237,7 @@ impl<T: CutoffTable> SequentialTest for MeasurementMonitor<T> {
         if self.verdict == Some(Verdict::Fault) {
             self.plan.check()?;
             table::check(&self.table)?;
-            self.weights = Weights::of(&self.plan);
+            self.heed_failures(true);
         }
         sums.check()?;
         require(usize::from(sums.n) <= self.table.max_n(), "n", "at most the maximum n")?;
