@@ -54,7 +54,11 @@ impl Weights {
         if sums.failures == 0 {
             return None;
         }
-        let weigh = |units: u16, weight: u32| i64::from(units) * i64::from(weight);
+        // By halves, since a Cortex-M0 has to call a routine for a product of 64 bits.
+        let weigh = |units: u16, weight: u32| {
+            let times = |half: u32| i64::from(u32::from(units) * half);
+            (times(weight >> 16) << 16) + times(weight & 0xffff)
+        };
         let weight = weigh(sums.failures, self.failure) - weigh(sums.n - sums.failures, self.pass);
         let suffices =
             |first: Cutoffs| weight >= -i64::from(first.least_spread) * i64::from(NAT / ONE);

@@ -146,7 +146,7 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
     pub fn doubt(&self) -> Option<Doubt> {
         let (cutoffs, sample) = (self.table.at(self.sums.n.into())?, self.scaled());
         let is_far_enough = sample.distance(&self.plan) >= cutoffs.accept_from;
-        self.doubt_about(&sample, &cutoffs).filter(|_| is_far_enough)
+        self.doubt_about(&sample, sample.spread(), &cutoffs).filter(|_| is_far_enough)
     }
 
     fn place_first(&mut self) {
@@ -173,12 +173,13 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
         if distance < cutoffs.accept_from {
             return (distance < cutoffs.reject_below).then_some(Verdict::Reject);
         }
-        if self.doubt_about(&sample, &cutoffs).is_none() {
+        let spread = sample.spread();
+        if self.doubt_about(&sample, spread, &cutoffs).is_none() {
             return veto.is_none().then_some(Verdict::Accept);
         }
         let is_gross = || {
             self.sums.is_constant()
-                || sample.spread().is_some_and(|spread| !(ONE / 4..2 * ONE).contains(&spread))
+                || spread.is_some_and(|spread| !(ONE / 4..2 * ONE).contains(&spread))
         };
         (self.is_at_max_n() || n >= PATIENCE && is_gross()).then_some(Verdict::Fault)
     }
@@ -196,12 +197,17 @@ impl<T: CutoffTable> MeasurementMonitor<T> {
     }
 
     #[inline]
-    fn doubt_about(&self, sample: &Scaled, cutoffs: &Cutoffs) -> Option<Doubt> {
+    fn doubt_about(
+        &self,
+        sample: &Scaled,
+        spread: Option<i32>,
+        cutoffs: &Cutoffs,
+    ) -> Option<Doubt> {
         if self.sums.is_constant() {
             return Some(Doubt::Constant);
         }
         // Coarse steps can make the spread look narrow, so they are named first.
-        match sample.spread() {
+        match spread {
             Some(spread) if spread > cutoffs.most_spread => Some(Doubt::WideSpread),
             _ if self.sums.has_repeat && sample.is_coarse() => Some(Doubt::Coarse),
             Some(spread) if spread < cutoffs.least_spread => Some(Doubt::NarrowSpread),

@@ -45,7 +45,10 @@ pub fn report_all(counter: &Counter) {
         Normal(74.005, 0.021, 1e-3),
         near_one[2],
     ];
-    case("measurement-known-sd", known_sd::PLAN, known_sd::TABLE, &near_one);
+    // The last spreads too much, so its updates weigh both a doubt and failures.
+    let [a, b, c, d] = near_one;
+    let known = [a, b, c, d, Normal(74.01, 0.02, 1e-6)];
+    case("measurement-known-sd", known_sd::PLAN, known_sd::TABLE, &known);
     case("measurement", unknown_sd::PLAN, unknown_sd::TABLE, &near_one);
     case(
         "measurement-two-limits",
