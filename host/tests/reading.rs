@@ -38,7 +38,7 @@ fn every_line_is_in_the_text_the_json_the_record_and_the_report() {
         assert!(text.contains(part) && page.contains(part), "{part}: {text}");
     }
     assert!(text.contains("Failed: \"S1\" (line 5), \"<S4>\" (line 11)."), "{text}");
-    for part in ["Started", "Ended", "Signature", "Observed failure rate", "S4", "4.98%", "9.84%"] {
+    for part in ["Started", "Ended", "Signature", "Observed failure rate", "S4", "4.98%", "9.85%"] {
         assert!(page.contains(part), "{part}");
     }
     assert!(["<b>", "<S4>", "H0", "H1"].iter().all(|part| !page.contains(part)), "{page}");

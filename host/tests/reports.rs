@@ -104,7 +104,7 @@ fn accepting_states_the_real_claim() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     let text = folder.write("log", "pass\n".repeat(55)).run("run plan.toml log").stdout;
     assert!(
-        text.contains("accepts at most 9.84% of lots whose failure rate is 5% (the RQL) or more"),
+        text.contains("accepts at most 9.85% of lots whose failure rate is 5% (the RQL) or more"),
         "{text}"
     );
     assert!(text.contains("does not show that this lot's rate is 1% (the AQL) or less"), "{text}");

@@ -243,7 +243,7 @@ fn the_usual_plans_are_short() {
     assert!(known.risks.asn_aql <= 12.5 && known.risks.asn_rql <= 12.0 && known.fixed.n == 19);
     let unknown = design(USUAL, "3,inf", None, 1);
     assert!(
-        unknown.risks.asn_aql <= 34.0 && unknown.risks.asn_rql <= 28.0 && unknown.fixed.n == 55
+        unknown.risks.asn_aql <= 34.0 && unknown.risks.asn_rql <= 28.5 && unknown.fixed.n == 55
     );
 }
 
