@@ -18,9 +18,13 @@ pub const MAX_UNITS: usize = 4000;
 pub struct Cutoffs {
     /// A distance below this rejects.
     pub reject_below: i32,
-    /// A distance of this or more accepts, unless there is a [`Doubt`](super::Doubt).
+    /// A distance of this or more accepts, unless there is a [`Veto`](super::Veto) or a
+    /// [`Doubt`](super::Doubt).
     pub accept_from: i32,
     /// The lowest ratio of the sample's standard deviation to a known one that may accept.
+    ///
+    /// One value has no spread. So at n = 1 this may be minus the log of the Bayes factor from
+    /// which the counted failures reject, for a plan whose alpha is too small for 100.
     pub least_spread: i32,
     /// The highest such ratio.
     pub most_spread: i32,

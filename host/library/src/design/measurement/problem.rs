@@ -5,7 +5,7 @@ use deciban::Interval;
 use deciban::sequential::measurement::{Cutoffs, FARTHEST, MeasurementPlan, ONE};
 use deciban::special::{Tails, ln_incomplete_beta};
 
-use super::Margin;
+use super::count::raised_count_threshold;
 use super::lots::{Pair, below_zero, distance_at, tail};
 use crate::design::{Looks, Requirement, least};
 use crate::format::{percent, stated_rate};
@@ -27,7 +27,7 @@ const RESERVE: f64 = 0.02;
 /// much more variance. That divides the logarithm of beta by one more than this.
 const ROUNDING: f64 = 0.25 / 12.0;
 
-/// The share of either risk that is set aside for the splits between those worked out.
+/// The share of a fixed plan's risks that is set aside for the splits between those worked out.
 const BETWEEN_SPLITS: f64 = 0.01;
 
 /// Noise makes a centred lot's mean look nearer to a limit than it is. Taking a little less off
@@ -79,20 +79,13 @@ impl Problem {
         Ok(Self { stated, plan, pairs })
     }
 
-    /// The alpha and beta that a table may use, if its risks are not simulated.
-    pub fn budget(&self) -> [f64; 2] {
-        let Requirement { alpha, beta, .. } = self.stated;
+    /// The alpha and beta of a table, with allowances for what their calculation leaves out.
+    pub fn allowing(&self, [alpha, beta]: [f64; 2]) -> [f64; 2] {
         match (self.plan.sigma, self.pairs.len()) {
-            (Some(_), _) => [alpha * (1.0 - RESERVE), beta.powf(1.0 + ROUNDING)],
+            (Some(_), _) => [alpha / (1.0 - RESERVE), beta.powf(1.0 / (1.0 + ROUNDING))],
             (None, 1) => [alpha, beta],
-            (None, _) => [alpha, beta].map(|risk| risk * (1.0 - BETWEEN_SPLITS)),
+            (None, _) => [alpha, beta].map(|risk| risk / (1.0 - BETWEEN_SPLITS)),
         }
-    }
-
-    /// What the budget leaves of the risks that were asked for.
-    pub fn set_aside(&self) -> Margin {
-        let [alpha, beta] = self.budget();
-        Margin { alpha: self.stated.alpha - alpha, beta: self.stated.beta - beta }
     }
 
     /// A table that decides only at `max_n`, where it accepts from the distance `closing` on.
@@ -108,6 +101,9 @@ impl Problem {
             if n == max_n {
                 (row.reject_below, row.accept_from) = (closing, closing);
             }
+        }
+        if let Some(bf10) = raised_count_threshold(self.stated.alpha) {
+            blank[0].least_spread = (-bf10.ln() * f64::from(ONE)) as i32;
         }
         Ok(Frame { looks, blank })
     }
