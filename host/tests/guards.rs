@@ -88,6 +88,95 @@ fn a_run_that_goes_on_remembers_its_units_and_its_doubts() {
 }
 
 #[test]
+fn a_run_that_goes_on_remembers_what_its_header_and_its_columns_said() {
+    let cases = [
+        ("--within 1V,inf --column 2", "sn,u (mV)\nU1,3300\n", "U2,500\n", "\"mV\""),
+        ("", "sn,result\nU1,pass\nU2,pass\n", "U1,pass\n", "in the run already"),
+        (
+            "--lot east",
+            "qq,ww,result\nU1,east,pass\n",
+            "qq,ww,result\nU2,west,pass\n",
+            "no rows of lot",
+        ),
+    ];
+    for (options, first, second, cause) in cases {
+        let folder = Folder::with_plan(ONE_IN_FIVE);
+        piped(&folder, options, first).unwrap();
+        assert_refused(piped(&folder, &format!("{options} --resume"), second), cause);
+    }
+}
+
+/// In each log `#` is a unit's number, and `?` its good or its bad text. Every third unit is bad.
+#[test]
+fn no_shape_of_log_hides_a_third_of_its_units() {
+    let cases = [
+        ("", "SN,Result,FCT", "K#,PASS,?", ["P", "F"]),
+        ("", "SN,Result,Passed", "K#,PASS,?", ["True", "False"]),
+        ("", "SN,Result,RF", "K#,PASS,?", ["PASS", "ABORT"]),
+        ("", "SN,Result,RF", "K#,PASS,?", ["ok", "ng"]),
+        ("", "Board,Time,Result", "KX2600411,08:#,PASS", ["", ""]),
+        ("--within 3,4", "SN,Vout,Judge", "K#,3.3,?", ["P", "F"]),
+        ("--within 3,4", "SN,Set,Read", "K#,3.3,[?]", ["3.31", "4.55"]),
+        ("--within 3,4 --match u=([\\d.]+)", "boot", "K# u=?", ["3.3", "-3.3"]),
+        ("--match (PASS|FAIL)", "boot", "K# ?", ["PASS", "timeout"]),
+        ("--within 3V,4V --column 2", "N,Value,Function", "#,3.3,?", ["DCV", "DC mV"]),
+        ("--within 1V,inf --column 2", "SN,VoutmV", "K#,?", ["3300", "500"]),
+        ("--within 1V,inf --column 2", "# all in mV\nSN,Vout", "K#,?", ["3300", "500"]),
+        ("--where 2=FCT", "SN,Station,Result", "K#,?", ["FCT,PASS", "N/A,FAIL"]),
+        ("--lot A17", "Job,Result", "?", ["WO-A16,PASS", "WO-A17,FAIL"]),
+        ("--lot 17", "Reel,Result", "?", ["016,PASS", "017,FAIL"]),
+    ];
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    for (options, top, row, texts) in cases {
+        let row = |n: usize| {
+            row.replace('#', &n.to_string()).replace('?', texts[usize::from(n.is_multiple_of(3))])
+        };
+        let run = folder
+            .write("log", format!("{top}\n{}", rows(1..=120, row)))
+            .run(&format!("run plan.toml log {options}"));
+        let is_asked = run.code == 2 && run.stderr.contains("--");
+        assert!(is_asked || run.code == 10, "{top} {options}: {}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
+fn what_stands_around_a_good_lot_needs_no_option() {
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    for (above, below) in [
+        ("Operator: Wei Ng\n", ""),
+        ("", "Pass: 60 (100.0%)\nFail: 0 (0.0%)\n"),
+        ("", "\nTested,Passed,Failed\n60,60,0\n"),
+        ("", "\nFailed units: 0/60\nRejects: -\n"),
+        ("", "\nQA sign-off,2027-01-04,Approved\n"),
+    ] {
+        let log = format!(
+            "{above}SN,Site,Result\n{}{below}",
+            rows(1..=60, |n| format!("K{n},{},PASS", n % 4))
+        );
+        assert_eq!(
+            stop(&folder.write("log", &log).json("run plan.toml log")),
+            ("accept", 55, 0),
+            "{below}"
+        );
+        if below.contains("60,0") {
+            folder
+                .write("log", log.replace("60,60,0", "69,60,9"))
+                .refuses("run plan.toml log", "--ignore");
+        }
+    }
+}
+
+#[test]
+fn a_meter_that_did_not_start_at_zero_is_doubted() {
+    let folder = Folder::with_plan("--mtbf 2000,1000 --alpha 10% --beta 10%");
+    let command = "run plan.toml log --failures 2 --exposure 1 --running-total 1";
+    folder.write("log", "meter,failures\n12168,1\n12336,0\n").refuses(command, "before the log");
+    // No failure in 2000 ln 9 hours accepts.
+    let run = folder.write("log", "meter,failures\n1500,0\n3000,0\n4500,0\n").json(command);
+    assert_eq!((&run["verdict"], run["n"].as_f64()), (&json!("accept"), Some(4500.0)));
+}
+
+#[test]
 fn a_failed_unit_whose_rows_span_a_break_counts_once() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     piped(&folder, "--unit 1", "U1,pass\nU1,fail\n").unwrap();
@@ -107,6 +196,22 @@ fn a_record_of_format_2_goes_on() {
         .write("log", rows(1..=95, |n| format!("SN{n},{}", if n == 3 { "fail" } else { "pass" })));
     let run = folder.json("run plan.toml log --record saved --resume");
     assert_eq!((stop(&run), &run), (("accept", 95, 1), &folder.json("replay saved")));
+}
+
+#[test]
+fn a_record_from_before_failures_counted_replays_and_goes_on_under_the_count() {
+    let folder = Folder::new();
+    let sample = common::sample("unheeded-record-2.jsonl");
+    let run = folder.write("saved", &sample).json("replay saved");
+    assert_eq!(stop(&run), ("accept", 116, 19));
+    assert!(run.to_string().contains("do not rely on its accept"));
+
+    let head: Value = serde_json::from_str(sample.lines().next().unwrap()).unwrap();
+    folder.write("plan.toml", head["plan"].as_str().unwrap());
+    folder.write("saved", sample.split_inclusive('\n').take(60).collect::<String>());
+    assert_eq!(folder.json("replay saved")["verdict"], "undecided");
+    let run = piped(&folder, "--resume", "3.3\n").unwrap();
+    assert_eq!([&run["verdict"], &folder.json("replay saved")["verdict"]], ["reject"; 2]);
 }
 
 #[test]
@@ -138,6 +243,7 @@ fn a_record_names_each_unit_and_its_source() {
 fn a_command_that_passes_may_not_print_a_failure() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     folder.refuses("run plan.toml -- echo Result: FAIL", "--match");
+    folder.refuses("run plan.toml -- sh -c 'echo FAIL >&2'", "--match");
     folder
         .refuses("run plan.toml --within 3,4 --match u=(\\S+) -- echo u=3.3 leak FAILED", "FAILED");
     for (command, expected) in [

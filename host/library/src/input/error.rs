@@ -73,7 +73,7 @@ pub enum Cause {
     )]
     OtherColumn { chosen: Excerpt, other: Excerpt },
     #[error(
-        "{0} speaks of a failure that is not counted; make it count, or if it is none, give that \
+        "{0} could be a failure that is not counted; make it count, or if it is none, give that \
          text to `ignore`"
     )]
     Uncounted(Excerpt),
@@ -117,6 +117,16 @@ pub enum Cause {
     CutsNumber(Excerpt),
     #[error("{0} could lie within the limits or outside them; measure it in a finer range")]
     OpenBound(Excerpt),
+    #[error("{0} has a number and a warning; correct it, or choose the values with `match`")]
+    Warning(Excerpt),
+    #[error(
+        "the values have no unit, but {0} stands above them; put their unit into the heading, as in (V), or give `within` without one"
+    )]
+    UnitAbove(Excerpt),
+    #[error(
+        "the running total starts far above its later steps, so it may hold trials from before the log; subtract those, or say `unit` line if it began at 0"
+    )]
+    CounterStartsHigh,
     #[error("{0} is not a whole number from 0 to 2^64 - 1")]
     NotCount(Excerpt),
     #[error(

@@ -33,12 +33,15 @@ pub struct Scale {
     missing: Missing,
     /// The unit into which cells are converted. Without one, they count as written.
     target: Option<PhysicalUnit>,
-    /// The limits, if all that counts is whether a value is within them.
+    limits: Option<Interval>,
+    /// The same, if all that counts is whether a value is within them.
     passes_within: Option<Interval>,
     /// A value of this size is an instrument's code for an overload.
     overload: f64,
     /// The unit of cells that have none of their own.
     in_heading: Option<PhysicalUnit>,
+    /// Another that could be theirs.
+    hinted: Option<PhysicalUnit>,
     /// The unit of the first value, and its line.
     first: Option<(Option<PhysicalUnit>, u64)>,
     /// The unit of the last cell as written, and the power of ten that it calls for.
@@ -84,6 +87,8 @@ impl Measurements {
         let in_settings = || table.stated_unit(self.scale.target.as_ref()?);
         self.scale.in_heading =
             table.unit_of(column).or_else(in_settings).or(self.scale.in_heading.take());
+        self.scale.hinted =
+            self.scale.target.as_ref().and_then(|target| table.hinted_unit(column, target));
         self.scale.last = None;
         let (row, layout) = (table.row(), &table.layout);
         let holds_units = |&other: &usize| {
@@ -123,12 +128,29 @@ impl Scale {
         let (target, overload) =
             (limits.and_then(|l| l.unit.clone()), overload.unwrap_or(f64::INFINITY));
         let (in_heading, first, last) = (None, None, None);
-        Self { numbers, missing, target, passes_within, overload, in_heading, first, last }
+        let limits = limits.map(|limits| limits.interval);
+        Self {
+            numbers,
+            missing,
+            target,
+            limits,
+            passes_within,
+            overload,
+            in_heading,
+            hinted: None,
+            first,
+            last,
+        }
     }
 
     /// The unit that the values have, if the input shows one.
     pub fn unit(&self) -> Option<&PhysicalUnit> {
-        self.target.as_ref().or_else(|| self.first.as_ref()?.0.as_ref())
+        self.target.as_ref().or_else(|| self.written_unit())
+    }
+
+    /// That of the first value, as the input has it.
+    pub fn written_unit(&self) -> Option<&PhysicalUnit> {
+        self.first.as_ref()?.0.as_ref()
     }
 
     #[inline]
@@ -150,12 +172,13 @@ impl Scale {
 
     /// The number in `cell`, whose unit may stand `beside` it.
     pub fn value(&mut self, cell: &str, beside: &str, line: u64) -> Result<Option<f64>, Cause> {
-        if let Some(((side, bound), limits)) = split_bound(cell).zip(self.passes_within) {
+        if let Some(((side, bound), limits)) = split_bound(cell).zip(self.limits) {
             let Some(bound) = self.value(bound, beside, line)? else { return Ok(None) };
             // What is too small to be measured is not negative.
             return match side {
                 Ordering::Less if bound <= limits.lower => Ok(Some(bound.next_down())),
                 Ordering::Greater if bound >= limits.upper => Ok(Some(bound.next_up())),
+                _ if self.passes_within.is_none() => Err(Cause::OpenBound(Excerpt::of(cell))),
                 Ordering::Less
                     if limits.contains(bound)
                         && limits.contains(if bound > 0.0 { 0.0 } else { f64::MIN }) =>
@@ -183,7 +206,7 @@ impl Scale {
         let exponent = match &self.last {
             Some((last, exponent)) if last == unit => *exponent,
             _ if self.is_warning(own) => {
-                return Err(Cause::NotNumber(Excerpt::of(cell)));
+                return Err(Cause::Warning(Excerpt::of(cell)));
             }
             _ => self.change_unit(unit, line)?,
         };
@@ -230,6 +253,9 @@ impl Scale {
     fn change_unit(&mut self, text: &str, line: u64) -> Result<i32, Cause> {
         let own = (!text.is_empty()).then(|| PhysicalUnit::new(text));
         let unit = own.or_else(|| self.in_heading.clone());
+        if let Some(hinted) = self.hinted.as_ref().filter(|_| unit.is_none()) {
+            return Err(Cause::UnitAbove(Excerpt::of(hinted.text())));
+        }
         let (first, first_line) = self.first.get_or_insert_with(|| (unit.clone(), line));
         let differs_from = |there: Option<&PhysicalUnit>, line, remedy| {
             let [here, there] = [unit.as_ref(), there].map(PhysicalUnit::describe);

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::words::{reason, standing};
 use super::{Failure, Rest, RunSummary};
-use crate::format::{counted, exact, from_log, percent, round_up};
+use crate::format::{at_most, counted, exact, from_log};
 use crate::input::{Aside, Excerpt};
 use crate::kinds::Amount;
 
@@ -138,7 +138,7 @@ impl RunSummary {
 
     fn unmatched(&self) -> Option<String> {
         let line = self.log.as_ref()?.unmatched_failure?;
-        Some(format!("Line {line} speaks of a failure that is not counted."))
+        Some(format!("Line {line} could be a failure that is not counted."))
     }
 
     fn unfinished(&self) -> Option<String> {
@@ -193,8 +193,4 @@ impl RunSummary {
             )
         })
     }
-}
-
-fn at_most(probability: f64) -> String {
-    percent(round_up(probability))
 }

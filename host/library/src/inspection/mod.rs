@@ -176,12 +176,39 @@ impl Inspection {
         Ok(())
     }
 
-    /// Goes through a stretch of a record.
-    pub fn follow(&mut self, stretch: &Stretch) -> Result<()> {
+    /// Goes through a record, under the rules of its format.
+    pub fn retrace(&mut self, record: &Record) -> Result<()> {
+        self.heed_failures(record.format > 2)?;
+        record.stretches.iter().try_for_each(|stretch| self.follow(stretch))
+    }
+
+    /// Puts the rest of a retraced run under today's rules.
+    pub fn upgrade(&mut self, record: &Record) -> Result<()> {
+        if record.format < record::FORMAT {
+            self.note(Event::Format(record::FORMAT), Place::default())?;
+        }
+        self.heed_failures(true)
+    }
+
+    /// Up to format 2, a plan on measurements decided without its counted failures.
+    fn heed_failures(&mut self, heeds: bool) -> Result<()> {
+        let (mut test, progress) = (Test::clone(&self.fresh), self.progress());
+        if let Test::Measured(monitor) = &mut test
+            && !self.has_ended()
+        {
+            monitor.heed_failures(heeds);
+            self.tally = Tally::new(test, self.file.max_invalid);
+            self.tally.resume(progress)?;
+        }
+        Ok(())
+    }
+
+    fn follow(&mut self, stretch: &Stretch) -> Result<()> {
         self.take_passes(stretch.passes)?;
         match (stretch.then.entry(), &stretch.then) {
             (Some(entry), _) => self.take(entry, || stretch.place.clone())?,
             (_, Event::SkipTo(progress)) => self.skip_to(**progress)?,
+            (_, Event::Format(_)) => self.heed_failures(true)?,
             (_, event) => self.learn(event),
         }
         self.last_time = stretch.time.clone().or(self.last_time.take());

@@ -1,7 +1,8 @@
 //! A run in which each execution of a command is a unit: an instrument's query, or a flaky test.
 
 use std::ffi::OsString;
-use std::io::{Read, Seek};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -19,6 +20,7 @@ use crate::inspection::{Event, PASS, Place, RunSummary, Source};
 use crate::plan_file::PlanFile;
 
 const MOST_OUTPUT: u64 = 64 << 20;
+const TOO_MUCH: &str = "its output passes the limit of 64 MiB";
 
 /// What a shell exits with if it cannot run a program, and if Ctrl-C has ended one.
 const NOT_RUN: [i32; 2] = [126, 127];
@@ -79,8 +81,12 @@ impl UnitCommand {
         session.wait(watcher)?;
         // A file never fills up as a pipe does, and no child that is left behind can hold it open.
         let mut output = tempfile::tempfile()?;
-        let mut running = self.spawn(output.try_clone()?.into())?;
-        let Some(status) = running.wait(self.timeout, || session.wait(watcher))? else {
+        let (mut errors, for_errors) = Echo::new()?;
+        let mut running = self.spawn(output.try_clone()?.into(), for_errors.into())?;
+        let status =
+            running.wait(self.timeout, || errors.catch_up().and_then(|()| session.wait(watcher)));
+        errors.catch_up()?;
+        let Some(status) = status? else {
             watcher.note("the command has timed out, which is an invalid reading");
             return Ok((Entry::Invalid, None));
         };
@@ -98,7 +104,7 @@ impl UnitCommand {
         let mut bytes = Vec::new();
         output.rewind()?;
         let length = output.take(MOST_OUTPUT).read_to_end(&mut bytes)?;
-        ensure!((length as u64) < MOST_OUTPUT, "its output passes the limit of 64 MiB");
+        ensure!((length as u64) < MOST_OUTPUT, TOO_MUCH);
         let text = String::from_utf8_lossy(&bytes);
         let fails = |answer: &Answer| session.inspection.failures_in(answer.0) > 0;
         let answer = match (goes_by_output, status.success()) {
@@ -112,6 +118,7 @@ impl UnitCommand {
         };
         let mention = judge
             .mention(&text)
+            .or_else(|| judge.mention(&String::from_utf8_lossy(&errors.text)))
             .filter(|_| answer.as_ref().is_ok_and(|a| a.0 != Entry::Invalid && !fails(a)));
         let mut refuse = |text: String, error| {
             session.hold(Unread { line: None, serial: None, text }).and(Err(error))
@@ -125,7 +132,7 @@ impl UnitCommand {
             }
             (_, Some(mention)) => {
                 let error = anyhow!(
-                    "it passes, but prints {}; judge its output with `match` or `fail`, or if that is no \
+                    "it passes, but prints {}; judge its output with `match` (or `fail`, if it is one word), or if that is no \
                      failure, give the text to `ignore`",
                     Excerpt::of(&mention.text)
                 );
@@ -143,10 +150,10 @@ impl UnitCommand {
         Ok((entry, value))
     }
 
-    fn spawn(&self, output: Stdio) -> Result<Running> {
+    fn spawn(&self, output: Stdio, errors: Stdio) -> Result<Running> {
         let (program, arguments) = self.words.split_first().context("the command is empty")?;
         let mut command = Command::new(program);
-        command.args(arguments).stdout(output);
+        command.args(arguments).stdout(output).stderr(errors);
         // A group can be ended whole, but cannot ask an operator anything.
         let has_group = cfg!(unix) && self.timeout.is_some();
         #[cfg(unix)]
@@ -156,6 +163,30 @@ impl UnitCommand {
         let child =
             command.spawn().with_context(|| format!("cannot start {}", program.display()))?;
         Ok(Running { child, has_group })
+    }
+}
+
+/// A command's standard error, which is shown as it comes and kept.
+struct Echo {
+    file: File,
+    text: Vec<u8>,
+}
+
+impl Echo {
+    /// Also gives the end for the command.
+    fn new() -> Result<(Self, File)> {
+        let file = tempfile::NamedTempFile::new()?;
+        let other_end = file.reopen()?;
+        Ok((Self { file: file.into_file(), text: Vec::new() }, other_end))
+    }
+
+    fn catch_up(&mut self) -> Result<()> {
+        let shown = self.text.len();
+        (&self.file).take(MOST_OUTPUT - shown as u64).read_to_end(&mut self.text)?;
+        // A closed standard error costs no verdict.
+        io::stderr().write_all(&self.text[shown..]).ok();
+        ensure!((self.text.len() as u64) < MOST_OUTPUT, TOO_MUCH);
+        Ok(())
     }
 }
 

@@ -186,12 +186,7 @@ impl DryRun {
         session.note_mentions(mentions)?;
         let findings = session.findings(log, Some(self.rest), failures);
         session.note(findings.clone(), Place::default())?;
-        if !session.inspection.has_accepted() || session.inspection.is_contradicted() {
-            return Ok(findings);
-        }
-        session.guards.check_accept(log.table().name(), failures)?;
-        log.doubt(group).map_or(Ok(()), Err)?;
-        if log.could_lack_order(group) {
+        if session.inspection.has_accepted() && log.could_lack_order(group) {
             let mut at_once = session.inspection.afresh()?;
             let all = Entry::Batch {
                 passes: whole.n.saturating_sub(whole.failures),
@@ -199,6 +194,10 @@ impl DryRun {
             };
             let agrees = at_once.take(all, Place::default).is_ok() && at_once.has_accepted();
             ensure!(agrees, log.table().error(Cause::NoOrder));
+        }
+        if session.inspection.has_accepted() && !session.inspection.is_contradicted() {
+            session.guards.check_accept(log.table().name(), failures)?;
+            log.doubt(group).map_or(Ok(()), Err)?;
         }
         Ok(findings)
     }

@@ -124,7 +124,11 @@ impl Session {
         if known.is_some_and(|number| self.guards.has_failed[number]) {
             return Ok(());
         }
-        self.note(Event::Held(text), Place { line, serial, ..Place::default() })
+        // A counted unit cannot be sent again.
+        self.note(
+            Event::Held(text),
+            Place { line, serial: serial.filter(|_| known.is_none()), ..Place::default() },
+        )
     }
 
     /// Gives back the `error` that has kept a unit out, which is held if it has failed.
@@ -166,10 +170,7 @@ impl Session {
             Judge::new(&request.log.criterion, &request.selection.without_pattern()).ok();
         for held in self.guards.held.clone() {
             let Unread { line, serial, text } = held.clone();
-            let is_counted =
-                serial.as_ref().is_some_and(|s| self.guards.serials.find(s.as_bytes()).is_some());
-            let answer =
-                judge.as_mut().filter(|_| !is_counted).and_then(|judge| judge.read_anew(&text));
+            let answer = judge.as_mut().and_then(|judge| judge.read_anew(&text));
             match answer {
                 _ if is_ignored(&text) => {}
                 Some(entry) => {

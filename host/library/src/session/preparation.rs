@@ -127,7 +127,7 @@ impl Preparation {
         let mut inspection = self.inspection.afresh()?;
         match (&self.request.record, &self.record) {
             (Some(path), Some(record)) => {
-                record.stretches.iter().try_for_each(|stretch| inspection.follow(stretch))?;
+                inspection.retrace(record)?;
                 // An emulated board is new each time, and is given the record's entries again.
                 let is_real = matches!(self.request.board, Some(Connection::Port(_)));
                 let runs = inspection.board_run().zip(board_run).filter(|_| is_real);
@@ -136,6 +136,7 @@ impl Preparation {
                 }
                 inspection.redirect(Sink::Record(Recorder::append(path, record)?.into()))?;
                 inspection.note(Event::Resumed, Place::default())?;
+                inspection.upgrade(record)?;
                 let reading = self.request.reading();
                 if reading != record.particulars.reading {
                     inspection.note(Event::Reading(reading), Place::default())?;

@@ -12,7 +12,7 @@ use deciban_station::Entry;
 
 use super::origin::{Fingerprint, Origin};
 use super::{Interrupted, Preparation, RunRequest, Session, Watcher};
-use crate::input::{Cause, Excerpt, Input, Log, ReadError};
+use crate::input::{Cause, Excerpt, Input, Log, PhysicalUnit, ReadError};
 use crate::inspection::{Event, FirstUnit, Place, RunSummary};
 use crate::plan_file::PlanFile;
 
@@ -96,6 +96,7 @@ fn count<W: Watcher>(
                 lot,
                 unit,
                 column,
+                written_unit: log.written_unit().map(|unit| unit.text().into()),
             };
             if let Some(cause) = earlier.iter().find_map(|earlier| misfit(earlier, &first)) {
                 bail!(log.error(cause));
@@ -112,7 +113,12 @@ fn count<W: Watcher>(
 
 /// Why an input that starts with `first` cannot go on from an `earlier` one.
 fn misfit(earlier: &FirstUnit, first: &FirstUnit) -> Option<Cause> {
+    // Without the header that it was in, a prefix would be lost.
+    let prefixed =
+        earlier.written_unit.clone().filter(|unit| PhysicalUnit::prefixed(unit).is_some());
+    let bare = first.written_unit.is_none().then(|| "a bare number".into());
     let pairs = [
+        ("unit", &prefixed, &bare),
         ("lot", &earlier.lot, &first.lot),
         ("unit", &earlier.unit, &first.unit),
         ("column", &earlier.column, &first.column),
@@ -138,6 +144,7 @@ impl Preparation {
                 _ => {}
             }
         }
+        log.go_on(firsts.iter().any(|first| first.serial.is_some()));
         firsts
     }
 }

@@ -51,7 +51,8 @@ pub fn are_numbered_alike(a: &str, b: &str) -> bool {
 /// Whether the cell has a date or a time of day.
 pub fn is_time(cell: &str) -> bool {
     let outline = outline(cell);
-    outline.contains("0:0") || ["0-0-0", "0/0/0", "0.0.0", "0t0"].contains(&&*outline)
+    outline.contains("0:0") && outline.matches(':').count() < 4
+        || ["0-0-0", "0/0/0", "0.0.0", "0t0"].contains(&&*outline)
 }
 
 /// The words, codes and numbers of a line of prose.

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use anyhow::{Context, ensure};
 use deciban::Interval;
 
-use super::{is_among, looks_numeric, words_of};
+use super::{is_among, looks_numeric, tokens_of, words_of};
 use crate::format::exact;
 use crate::notation;
 
@@ -109,6 +109,22 @@ impl PhysicalUnit {
         Self::known(last).or_else(anywhere).or_else(|| is_unknown.then(|| Self::new(last)))
     }
 
+    /// The units with a prefix that a title or a heading has anywhere but after a number.
+    pub fn hinted_in(text: &str) -> impl Iterator<Item = Self> {
+        let pairs = std::iter::once("").chain(tokens_of(text)).zip(tokens_of(text));
+        let tokens = pairs.filter(|(before, token)| !looks_numeric(before) && !is_quantity(token));
+        // As in `VoutmV`.
+        let end = |word: &str| {
+            Self::prefixed(
+                word.get(word.len().checked_sub(2)?..)
+                    .filter(|end| end.ends_with(char::is_uppercase))?,
+            )
+        };
+        tokens
+            .flat_map(|(_, token)| words_of(token))
+            .filter_map(move |word| Self::prefixed(word).or_else(|| end(word)))
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }
@@ -135,7 +151,9 @@ impl PhysicalUnit {
 
 fn without_mode(text: &str) -> Option<&str> {
     let (unit, mode) = text.split_at_checked(text.len().checked_sub(2)?)?;
-    is_among(&MODES, mode).then_some(unit)
+    let (front, back) = text.split_at_checked(2)?;
+    let after_mode = || is_among(&MODES, front).then(|| back.trim_start());
+    is_among(&MODES, mode).then_some(unit).or(text.strip_suffix(['=', '~'])).or_else(after_mode)
 }
 
 fn look_up(text: &str) -> Option<(&'static str, i32)> {
@@ -197,7 +215,7 @@ pub fn split_bound(text: &str) -> Option<(Ordering, &str)> {
     let below = text.strip_prefix(['<', '\u{2264}']).map(|rest| (Ordering::Less, rest));
     let (side, rest) =
         below.or(text.strip_prefix(['>', '\u{2265}']).map(|r| (Ordering::Greater, r)))?;
-    Some((side, rest.trim_start()))
+    Some((side, rest.trim_start_matches(['=', ' '])))
 }
 
 /// Whether the text is a number or a bound on one, with or without a unit.

@@ -1,7 +1,7 @@
 //! What the cells of one column have shown so far.
 
 use crate::input::cell::{
-    Shape, has_digit, is_digits, is_not_available, is_quantity, is_time, outline,
+    Shape, has_digit, is_among, is_digits, is_not_available, is_quantity, is_time, outline,
 };
 use crate::input::labels::Labels;
 
@@ -9,7 +9,10 @@ use crate::input::labels::Labels;
 const ROWS_FOLLOWED: u64 = 100_000;
 
 /// A unit seldom has more rows than this, and a lot seldom fewer.
-const LONGEST_SHORT_GROUP: u64 = 16;
+pub const LONGEST_SHORT_GROUP: u64 = 16;
+
+/// A serial number has at least this many digits, in whatever order they come.
+pub const DIGITS_OF_A_CODE: usize = 5;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Kind {
@@ -139,6 +142,29 @@ impl Column {
             && count > 1
             && count == self.values.count() as u64
             && self.rows > LONGEST_SHORT_GROUP * count
+    }
+
+    /// Whether its codes are too long for those of trays or sites.
+    pub fn has_long_codes(&self) -> bool {
+        self.kind == Kind::Code
+            && self.last.iter().filter(|byte| byte.is_ascii_digit()).count() >= DIGITS_OF_A_CODE
+    }
+
+    /// Whether it has two values that mean yes and no, in no order.
+    pub fn is_flag(&self) -> bool {
+        let means_yes_or_no = |n| {
+            is_among(
+                &["0", "1", "y", "n", "yes", "no", "p", "f", "true", "false"],
+                &String::from_utf8_lossy(self.values.get(n)),
+            )
+        };
+        self.values.count() == 2 && self.is_irregular() && (0..2).all(means_yes_or_no)
+    }
+
+    pub fn is_irregular(&self) -> bool {
+        self.groups.count > self.values.count() as u64
+            && self.groups.count < self.rows
+            && self.kind != Kind::Reading
     }
 
     pub fn never_falls(&self) -> bool {

@@ -1,16 +1,15 @@
 //! What the columns beside the result show: whether each row is another unit, and whether the right
 //! column decides.
 
-use super::column::{Column, Groups, Kind};
-use crate::input::cell::{PhysicalUnit, has_digit, is_among, is_quantity, is_truth};
+use super::column::{Column, DIGITS_OF_A_CODE, Groups, Kind, LONGEST_SHORT_GROUP};
+use crate::input::cell::{
+    PhysicalUnit, has_digit, is_among, is_quantity, is_result_word, outline, words_of,
+};
 use crate::input::layout::headings;
 use crate::input::{Cause, Excerpt, Holds, ReadError, Result, Row, Table};
 
 /// Fewer different codes than this are sites, fixtures or the like.
 const FEWEST_NAMES: usize = 10;
-
-/// Whole numbers with this many digits are codes, in whatever order they come.
-const DIGITS_OF_A_CODE: usize = 5;
 
 #[derive(Default)]
 pub struct Columns {
@@ -102,6 +101,20 @@ impl Columns {
         columns.rev().max_by_key(rank).map(|column| column.index)
     }
 
+    /// Takes the column that names the units as if it were headed so, if it evidently does.
+    pub fn settle_serial(&mut self) {
+        let serial = self.serial();
+        let is_evident = |c: &Column| {
+            c.has_long_codes()
+                || (c.kind == Kind::Code || c.last.len() >= DIGITS_OF_A_CODE)
+                    && c.rows > LONGEST_SHORT_GROUP
+        };
+        self.columns
+            .iter_mut()
+            .filter(|c| Some(c.index) == serial && c.rows > 1 && is_evident(c))
+            .for_each(|c| c.is_serial = true);
+    }
+
     /// Whether the rows have names of their own, which are more than a count of them.
     pub fn has_serials(&self) -> bool {
         let is_serial = |c: &Column| c.kind == Kind::Code || headings::is_serial(&c.heading);
@@ -154,8 +167,9 @@ impl Columns {
         // Either the groups are the units and the other column their steps, or the other way round.
         let crossed = free().find(|c| c.moves_on() && c.groups.are_repeated()).map(|grouped| {
             let other = &self.columns[grouped.groups.restarting];
-            let is_other =
-                other.is_serial && !grouped.is_serial || other.is_named() && !grouped.is_named();
+            let is_other = other.is_serial && !grouped.is_serial
+                || other.is_named() && !grouped.is_named()
+                || other.has_long_codes() && !grouped.has_long_codes();
             if is_other { other } else { grouped }
         });
         let is_subgroup =
@@ -169,39 +183,39 @@ impl Columns {
                 && 2 * c.groups.count > c.rows
                 && (c.kind == Kind::Code || !is_counted)
         };
-        let is_only_name =
-            |c: &&Column| c.kind == Kind::Code && !self.columns.iter().any(Column::varies);
+        let is_only_name = |c: &&Column| {
+            c.has_long_codes() || c.kind == Kind::Code && !self.columns.iter().any(Column::varies)
+        };
         let column = crossed
             .or(free().find(is_grouped))
             .or(names().find(comes_round))
             .or(names().find(is_only_name));
         let are_reports = self.titles.are_repeated()
             || self.are_titles_numbered && self.titles.are_many_and_short(self.rows);
-        column.and_then(refusal).or(are_reports.then(|| table.error(Cause::Reports)))
+        are_reports.then(|| table.error(Cause::Reports)).or(column.and_then(refusal))
     }
 
     /// Why another column could be the one that decides. `units` is that of a value's unit.
     pub fn doubt_choice(&self, table: &Table, units: Option<usize>) -> Option<ReadError> {
         let (layout, chosen) = (&table.layout, table.value_column(0));
         let is_result = headings::is_results(&layout.heading(chosen));
+        let says_pass = |c: &Column| {
+            c.is_flag() && (c.values.contains(b"p") || words_of(&c.heading).any(is_result_word))
+        };
         let could_be_measured = |c: &Column| match c.kind {
             Kind::Reading => c.varies() && !(c.index == 0 && is_quantity(&c.text())),
-            kind => kind == Kind::Whole && !c.never_falls(),
+            Kind::Code => outline(&c.text()).contains("0.0") && !c.never_falls(),
+            kind => kind == Kind::Whole && !c.never_falls() || says_pass(c),
         };
         let could_be_verdict = |c: &Column| {
-            let (text, values) = (c.text(), c.values.count() as u64);
-            let is_irregular =
-                c.groups.count > values && c.groups.count < c.rows && c.kind != Kind::Reading;
-            let is_flag = values == 2
-                && (is_truth(&text) || is_among(&["0", "1", "y", "n", "yes", "no"], &text));
             let is_name =
                 c.is_named() && c.is_distinct() && (c.kind == Kind::Code || c.never_falls());
             // OK can be all that an instrument says of itself.
             match (self.has_other_results, is_result) {
                 _ if self.has_failures => false,
                 (false, false) => c.varies() && !is_name && c.kind != Kind::Time,
-                (false, true) => is_irregular && values <= 3,
-                (true, _) => is_irregular && is_flag && !is_result,
+                (false, true) => c.is_irregular() && c.values.count() <= 3,
+                (true, _) => c.is_flag() && !is_result || says_pass(c),
             }
         };
         let is_free = |c: &&Column| {
@@ -247,7 +261,7 @@ impl Columns {
         };
         let has_serial = self.columns.iter().any(is_serial);
         for column in &mut self.columns {
-            column.is_serial = if has_serial { is_serial(column) } else { is_id(column) };
+            column.is_serial |= if has_serial { is_serial(column) } else { is_id(column) };
         }
         if is_first && !has_serial && self.rows == 0 {
             let mut ahead = Self { rows: 1, ..Self::default() };

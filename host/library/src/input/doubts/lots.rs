@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::{Columns, Mentions};
 use crate::input::cell::{Shape, has_digit, is_same_label, outline, tokens_of};
 use crate::input::layout::headings;
-use crate::input::{Cause, Excerpt, Holds, ReadError, Result, Table};
+use crate::input::{Cause, Excerpt, Holds, ReadError, Result, Row, Table};
 
 /// A column of this many different codes has serial numbers, of which one may spell the lot's name.
 const ROWS_OF_SERIALS: u64 = 8;
@@ -23,6 +23,8 @@ pub struct Lots {
     pub column: Option<usize>,
     /// The heading of the column in which the name was found.
     heading: Option<String>,
+    /// That column in an earlier input.
+    recalled: Option<usize>,
     /// The words of the title in which it was found, and its place among them.
     pattern: Option<(Vec<String>, usize)>,
     /// The titles before that.
@@ -64,7 +66,7 @@ impl Lots {
             from_lot.find(|token| has_digit(token.as_bytes()) || !headings::is_numbering(token));
         let stated = stated.copied().filter(|name| has_digit(name.as_bytes()));
         if let Some(name) = self.wanted.as_ref().filter(|_| self.pattern.is_none()) {
-            if let Some(at) = tokens.iter().position(|token| is_same_label(token, name)) {
+            if let Some(at) = tokens.iter().position(|token| has_name(token, name)) {
                 self.pattern = Some((tokens.iter().map(|token| outline(token)).collect(), at));
                 let is_of_other_lot = |title: &String| self.lot_in(title).is_some();
                 self.must_start_afresh = self.has_rows && self.titles.iter().any(is_of_other_lot);
@@ -73,7 +75,10 @@ impl Lots {
             }
         }
         self.in_title = stated.or(self.lot_in(line)).map(String::from).or(self.in_title.take());
-        self.wanted.as_ref().zip(self.in_title.as_ref()).is_none_or(|(a, b)| is_same_label(a, b))
+        self.wanted
+            .as_ref()
+            .zip(self.in_title.as_ref())
+            .is_none_or(|(name, title)| has_name(title, name))
     }
 
     /// Refuses a row of a second lot, unless the user has said what to do with it.
@@ -94,6 +99,14 @@ impl Lots {
         } else {
             Belonging::ThisLot
         })
+    }
+
+    /// Takes in a `row` of an earlier input, in which the name may have been found.
+    pub fn recall(&mut self, row: &Row) {
+        let name = self.wanted.as_ref().filter(|_| self.recalled.is_none());
+        self.recalled = self
+            .recalled
+            .or(name.and_then(|name| row.cells().position(|cell| has_name(&cell, name))));
     }
 
     /// The one lot that the rows so far are of, if the log names it.
@@ -168,15 +181,19 @@ impl Lots {
             return Ok(());
         };
         let is_number = Shape::of(name) == Shape::Figures;
-        let has_name = |&c: &usize| row.bytes(c).eq_ignore_ascii_case(name.as_bytes());
+
         let is_free = |c: &usize| !layout.values.contains(c) && !layout.labels.contains(c);
-        for index in (0..row.cell_count()).filter(has_name).filter(is_free) {
+        for index in (0..row.cell_count()).filter(is_free).filter(|&c| has_name(&row.text(c), name))
+        {
             let seen = columns.columns.iter().find(|column| column.index == index);
             let is_serial = |rows| rows >= ROWS_OF_SERIALS || is_number;
-            if seen.map_or(is_number, |c| c.is_serial || c.is_mostly_new() && is_serial(c.rows)) {
+            let is_whole = is_number || is_same_label(&row.text(index), name);
+            if is_whole
+                && seen.map_or(is_number, |c| c.is_serial || c.is_mostly_new() && is_serial(c.rows))
+            {
                 continue;
             }
-            if let Some(column) = seen.filter(|c| c.varies() || !is_same_label(&c.text(), name)) {
+            if let Some(column) = seen.filter(|c| c.varies() || !has_name(&c.text(), name)) {
                 // Rows of the lot would be lost with the others.
                 if column.values.contains(name.as_bytes()) {
                     self.column = Some(index);
@@ -193,6 +210,13 @@ impl Lots {
     fn is_of_lot(&mut self, table: &Table, group: usize) -> Result<bool> {
         let in_title = || self.in_title.as_deref().unwrap_or_default().into();
         let lot = self.column.map_or_else(in_title, |column| table.row().text(column));
+        // Under a heading that says so, the whole cell is the lot.
+        let is_found = self.column.is_none() || self.heading.is_some();
+        let lot = self
+            .wanted
+            .as_ref()
+            .filter(|name| is_found && has_name(&lot, name))
+            .map_or(lot, |name| name.clone().into());
         let error = |cause| ReadError { column: self.column.map(|c| c + 1), ..table.error(cause) };
         self.lots.resize(self.lots.len().max(group + 1), None);
         match &self.lots[group] {
@@ -228,5 +252,35 @@ impl Lots {
         };
         let headed = others().find(|&column| headings::is_lot(&layout.heading(column)));
         self.column = others().find(is_known).or(headed).or_else(|| others().find(is_named_batch));
+        if let Some(column) =
+            self.recalled.take().filter(|&c| self.column.is_none() && others().contains(&c))
+        {
+            (self.column, self.heading) = (Some(column), Some(layout.heading(column).into()));
+        }
+    }
+}
+
+/// Whether `cell` is the lot's `name`, as `017` is 17, or a code with it as a part, as `WO-A17` is.
+fn has_name(cell: &str, name: &str) -> bool {
+    let is_part_at = |at: usize| {
+        let (cell, end) = (cell.as_bytes(), at + name.len());
+        let is_gap = |at: Option<usize>| {
+            at.and_then(|at| cell.get(at)).is_none_or(|byte| !byte.is_ascii_alphanumeric())
+        };
+        cell[at..end].eq_ignore_ascii_case(name.as_bytes())
+            && is_gap(at.checked_sub(1))
+            && is_gap(Some(end))
+    };
+    match Shape::of(name) {
+        _ if is_same_label(cell, name) => true,
+        Shape::Figures => {
+            cell.trim_start_matches('0') == name.trim_start_matches('0') && !cell.is_empty()
+        }
+        Shape::Code => {
+            cell.len() > name.len()
+                && !cell.contains(' ')
+                && (0..=cell.len() - name.len()).any(is_part_at)
+        }
+        _ => false,
     }
 }

@@ -7,12 +7,11 @@ use itertools::Itertools;
 use regex::bytes::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::input::cell::{FAILURES, Shape, are_numbered_alike, is_truth, tokens_of};
+use crate::input::cell::{FAILURES, Shape, are_numbered_alike, is_truth, looks_numeric, tokens_of};
 use crate::input::{Cause, Criterion, Excerpt, Selection};
 
 /// What speaks of a failure, besides the words that count as one.
-const MORE_WORDS: &str =
-    r"not[ _-]?(good|pass\w*)|(reject|defect|rework)\w*|scrap(ped)?|fault[sy]?|out of [a-z]+";
+const MORE_WORDS: &str = r"not[ _-]?(good|pass\w*)|(reject|defect|rework)\w*|scrap(ped)?|fault[sy]?|out of [a-z]+|pass(ed)?\W{1,4}false";
 
 /// As in the title `Pass/Fail report`.
 static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
@@ -22,8 +21,10 @@ static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// The ends of `Failed units: 3` and the starts of `117 passed, 3 failed`.
 static TOTAL_AFTER: LazyLock<Regex> = LazyLock::new(|| {
-    let end = r"\s*%?\.?\s*($|[,;|()]|\s\d|\s\w+\s*[:=])";
-    pattern(&format!(r"^(?:[\w ]{{0,16}}[:=,]|)[\s,]*(\d+(?:\.\d+)?|none|no?|off|false){end}"))
+    let end = r"\s*%?\.?\s*($|[,;|()/]|\s\d|\s\w+\s*[:=])";
+    pattern(&format!(
+        r"^(?:[\w ()%\x22]{{0,16}}[:=,]|)[\s,]*(\d+(?:\.\d+)?|none|no?|off|false|-$){end}"
+    ))
 });
 static TOTAL_BEFORE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?:^|[,;(#:]|\.\s|==\s|passed\s)\s*(\d+|no|zero)\s+(?:[a-z]+\s+)?$")
@@ -104,7 +105,29 @@ impl Mentions {
     }
 
     /// Takes in a line that is no row.
-    pub fn note_line(&mut self, text: &str, line: u64) {
+    pub fn note_line(&mut self, text: &str, line: u64, could_be_result: bool) {
+        let is_above = |m: &mut Mention| {
+            m.line == Some(line - 1)
+                && m.total.is_none()
+                && tokens_of(text).all(looks_numeric)
+                && tokens_of(&m.text).count() == tokens_of(text).count()
+        };
+        // A small table of totals has its figures under their labels.
+        let text = &match self.pending.pop_if(is_above) {
+            Some(labels) => tokens_of(&labels.text)
+                .zip(tokens_of(text))
+                .map(|(a, b)| format!("{a}: {b}"))
+                .join(", "),
+            None => text.into(),
+        };
+        if could_be_result && !self.ignores(text) {
+            return self.add(Mention {
+                line: Some(line),
+                column: None,
+                text: text.into(),
+                total: None,
+            });
+        }
         let mention = self.in_prose(text, Some(line));
         self.pending.extend(
             mention.filter(|m| self.failed_row.is_empty() || !m.is_about(&self.failed_row)),
@@ -151,7 +174,15 @@ impl Mentions {
 
     fn words(&self) -> &Regex {
         self.words.get_or_init(|| {
-            let words = FAILURES.iter().map(|word| word.replace(' ', "[ _-]?"));
+            // Ng is a name, and ng a unit.
+            let spell = |word: &&str| {
+                if word.len() > 2 {
+                    word.replace(' ', "[ _-]?")
+                } else {
+                    format!("(?-i:{})", word.to_uppercase())
+                }
+            };
+            let words = FAILURES.iter().map(spell);
             let words = words.chain(self.own_words.iter().cloned()).join("|");
             pattern(&format!(r"fail[a-z]*|(\b|_)({MORE_WORDS}|{words})\d{{0,2}}(\b|_)"))
         })

@@ -13,6 +13,9 @@ use crate::input::{Cause, Excerpt, Result, Table};
 const RISES_TO_DOUBT: u64 = 2;
 const LIVE_RISES_TO_DOUBT: u64 = 5;
 
+/// A first row of more than this many later steps is doubted.
+const MOST_FIRST_STEPS: u64 = 4;
+
 pub struct Counts {
     /// Whether the failures are running totals, and whether the trials are.
     are_totals: [bool; 2],
@@ -82,6 +85,16 @@ impl Counts {
 
     pub fn could_be_units(&self) -> bool {
         self.could_be_units
+    }
+
+    /// Whether the trials alone are a running total, whose first value may be no step of the log.
+    pub fn could_start_high(&self, group: usize) -> bool {
+        let is_high = |[_, trials]: &[Course; 2]| {
+            let step =
+                trials.last.saturating_sub(trials.first) / trials.rows.saturating_sub(1).max(1);
+            trials.first / MOST_FIRST_STEPS > step
+        };
+        self.are_totals == [false, true] && self.groups.get(group).is_some_and(is_high)
     }
 
     pub fn start_afresh(&mut self) {

@@ -17,7 +17,8 @@ use self::judge::RowJudge;
 use super::doubts::{Columns, Lots, Mentions};
 use super::labels::Labels;
 use super::{
-    Account, Cause, Column, Input, Mention, ReadError, Result, Selection, Table, Used, Wanted,
+    Account, Cause, Column, Input, Mention, PhysicalUnit, ReadError, Result, Selection, Table,
+    Used, Wanted,
 };
 
 const PASS: Entry = Entry::Single(Outcome::Pass);
@@ -80,6 +81,10 @@ pub struct Log {
     has_units: bool,
     /// Whether the current row could be a failure that no unit has.
     is_row_open: bool,
+    /// A last line that is cut short and cannot be read.
+    cut_off: Option<Unread>,
+    /// Whether an earlier input of the run has had serial numbers.
+    had_serials: bool,
     /// How often the units so far have turned out to be of another lot.
     restarts: u64,
     unit: Unit,
@@ -133,6 +138,8 @@ impl Log {
             failure_columns: (None, Vec::new()),
             has_units: false,
             is_row_open: false,
+            cut_off: None,
+            had_serials: false,
             restarts: 0,
             unit: unit_of_row,
             judge,
@@ -161,7 +168,8 @@ impl Log {
     /// Whether no other unit may have its serial number.
     pub fn has_serials(&self) -> bool {
         self.joiner.is_some()
-            || !self.is_unit_stated && self.columns[self.unit.group].has_headed_serials()
+            || !self.is_unit_stated
+                && (self.had_serials || self.columns[self.unit.group].has_headed_serials())
     }
 
     /// The cells of the row last read, if a live input has any that could put a later accept in doubt.
@@ -182,8 +190,15 @@ impl Log {
     pub fn recall(&mut self, cells: &[String], line: u64, fails: bool) {
         let mut row: super::Row = cells.iter().collect();
         row.line = line;
+        self.lots.recall(&row);
         self.columns[0].add(&self.table, &row);
         self.columns[0].note_result(row.bytes(self.table.value_column(0)), fails);
+    }
+
+    /// Ends the recall. What has named the units so far has to go on doing so.
+    pub fn go_on(&mut self, had_serials: bool) {
+        self.had_serials = had_serials;
+        self.columns[0].settle_serial();
     }
 
     /// The words of failure since the last call that no failure of their unit accounts for.
@@ -207,6 +222,9 @@ impl Log {
                 if self.is_live && counts.could_be_units() && columns.has_serials() =>
             {
                 Some(table.error(Cause::NoOrder))
+            }
+            RowJudge::Counts(counts) if counts.could_start_high(group) => {
+                Some(table.error(Cause::CounterStartsHigh))
             }
             RowJudge::Counts(counts) => counts.refuse_running_totals(table, true).err(),
             _ => columns.doubt_units(table, self.lots.column),
@@ -250,6 +268,12 @@ impl Log {
     pub fn physical_unit(&self) -> Option<String> {
         let RowJudge::Measured(column, _) = &self.judge else { return None };
         column.scale.unit().map(|unit| unit.text().into())
+    }
+
+    /// The unit of the first measurement as the log has it.
+    pub fn written_unit(&self) -> Option<&PhysicalUnit> {
+        let RowJudge::Measured(column, _) = &self.judge else { return None };
+        column.scale.written_unit()
     }
 
     /// The lines so far, given those of the units that were `used`.

@@ -5,9 +5,10 @@ use itertools::Itertools;
 use super::joining::Joiner;
 use super::judge::RowJudge;
 use super::{Log, PASS};
-use crate::input::cell::{has_digit, is_failure_word, is_pass_word};
+use crate::input::cell::{has_digit, is_among, is_failure_word, is_pass_word, starts_with_trouble};
 use crate::input::doubts::{Belonging, Columns};
 use crate::input::layout::headings;
+use crate::input::table::Passed;
 use crate::input::{Aside, Cause, Excerpt, Mention, ReadError, Result, Row};
 
 /// A line that a live input was refused for, which may be a unit.
@@ -34,8 +35,12 @@ impl Log {
         (!is_other_lot).then_some(Unread { line: Some(line), serial, text })
     }
 
-    /// The unit whose rows a live input broke off within, if it has been anything but a pass.
-    pub fn unfinished(&self) -> Option<Unread> {
+    /// The line that a live input broke off within, and the unit if it has been anything but a pass.
+    pub fn unfinished(&self) -> impl Iterator<Item = Unread> {
+        self.cut_off.clone().into_iter().chain(self.open_unit())
+    }
+
+    fn open_unit(&self) -> Option<Unread> {
         let (unit, name) = self.joiner.as_ref()?.open_unit().filter(|open| open.0.entry != PASS)?;
         let serial = String::from_utf8_lossy(name).into_owned();
         Some(Unread { line: Some(unit.line), text: serial.clone(), serial: Some(serial) })
@@ -70,11 +75,15 @@ impl Log {
     pub(super) fn read_row(&mut self) -> Result<bool> {
         loop {
             let Self { table, lots, mentions, columns, unit, .. } = self;
-            let see = |row: &Row, kind: Option<Aside>| {
+            let see = |row: &Row, passed: Passed| {
+                let (kind, is_missed) = match passed {
+                    Passed::Aside(kind) => (Some(kind), false),
+                    Passed::Unmatched { is_like_a_match } => (None, is_like_a_match),
+                };
                 if !matches!(kind, Some(Aside::Empty | Aside::UnitsRow | Aside::Header)) {
                     let line = row.joined();
                     if lots.note_title(&line, kind.is_some()) {
-                        mentions.note_line(&line, row.line);
+                        mentions.note_line(&line, row.line, is_missed);
                     }
                 }
                 if kind.is_some_and(|kind| kind != Aside::Empty) {
@@ -96,7 +105,12 @@ impl Log {
                         && self.has_units
                         && error.cause.is_about_cell() =>
                 {
-                    self.mentions.note_line(&self.table.row().joined(), self.table.row().line);
+                    self.mentions.note_line(
+                        &self.table.row().joined(),
+                        self.table.row().line,
+                        false,
+                    );
+                    self.cut_off = self.unread(&error);
                     self.table.set_aside_unfinished();
                 }
                 outcome => return outcome,
@@ -181,17 +195,22 @@ impl Log {
             total: None,
         };
         let is_result = || headings::is_results(&layout.heading(chosen));
+        let is_untested = |cell: &str| {
+            table.is_missing(cell)
+                && (!starts_with_trouble(cell) || is_among(&["skip", "skipped", "none"], cell))
+        };
         let is_other_result = |&&column: &&usize| {
             let cell = row.bytes(column);
             cell != row.bytes(chosen) && self.unit.entry == PASS && {
                 let cell = row.text(column);
                 !is_pass_word(&cell)
                     && !table.wanted.is_value(&cell)
-                    && !(table.is_missing(&cell) && is_result())
+                    && !(is_untested(&cell) && is_result())
             }
         };
         let rivals = layout.rivals.iter().filter(|_| table.section() < 2).filter(is_other_result);
-        let has_word = mentions.has_word(row.all_bytes());
+        let has_word = mentions.has_word(row.all_bytes())
+            || layout.rivals.iter().any(|&c| row.bytes(c).eq_ignore_ascii_case(b"ng"));
         let worded = (0..row.cell_count()).filter(|&column| has_word && column != chosen);
         for column in worded.clone().filter(|_| table.wanted.has_words() && self.unit.entry == PASS)
         {

@@ -44,7 +44,9 @@ fn is_one_column(
     decimal: Option<Mark>,
 ) -> Result<bool, (u64, Cause)> {
     let is_value = |line: &&Row| wanted.could_be_value(&line.text(0));
-    let (above, body) = lines.split_at(lines.iter().position(|line| is_value(&line)).unwrap_or(0));
+    // `Fail: 0` below a table is no first value.
+    let is_first = |line: &Row| is_value(&line) && !line.text(0).contains(':');
+    let (above, body) = lines.split_at(lines.iter().position(is_first).unwrap_or(0));
     let mut values = body.iter().filter(is_value);
     if !wanted.may_be_one_column() || 2 * values.clone().count() < body.len().max(1) {
         return Ok(false);

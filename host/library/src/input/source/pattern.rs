@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::lines::Lines;
-use crate::input::cell::{PhysicalUnit, looks_numeric};
+use crate::input::cell::{
+    PhysicalUnit, Shape, are_numbered_alike, looks_numeric, mentions_error, tokens_of,
+};
 use crate::input::{Cause, Excerpt, Row};
 
 /// Consoles colour failures, which would hide just those from a pattern.
@@ -20,11 +22,22 @@ pub struct Pattern {
     line: Vec<u8>,
     found: Option<Range<usize>>,
     cells: Vec<Range<usize>>,
+    /// The last line that matched, and the part of its match that leads up to the first cell.
+    matched: Vec<u8>,
+    lead: Range<usize>,
 }
 
 impl Pattern {
     pub fn new(lines: Lines, pattern: Regex) -> Self {
-        Self { lines, pattern, line: Vec::new(), found: None, cells: Vec::new() }
+        Self {
+            lines,
+            pattern,
+            line: Vec::new(),
+            found: None,
+            cells: Vec::new(),
+            matched: Vec::new(),
+            lead: 0..0,
+        }
     }
 
     /// The names of the groups.
@@ -37,7 +50,10 @@ impl Pattern {
     pub fn read(&mut self, row: &mut Row) -> Result<bool, Cause> {
         let Some(line) = self.lines.next()? else { return Ok(false) };
         row.start(line.number, line.is_cut_off);
-        self.line = Self::without_colour(line.bytes);
+        let before = std::mem::replace(&mut self.line, Self::without_colour(line.bytes));
+        if let Some((found, cell)) = self.found.as_ref().zip(self.cells.first()) {
+            (self.matched, self.lead) = (before, found.start..cell.start.max(found.start));
+        }
         let mut matches = self.pattern.captures_iter(&self.line).filter(|m| !m[0].is_empty());
         let groups = matches.next();
         if matches.next().is_some() {
@@ -61,6 +77,22 @@ impl Pattern {
 
     pub fn is_match(&self) -> bool {
         self.found.is_some()
+    }
+
+    /// Whether a line that does not match is like those that do: it leads up to a result as they do,
+    /// or has an error and a code like theirs.
+    pub fn could_be_missed(&self) -> bool {
+        let [line, matched, lead] =
+            [&self.line[..], &self.matched, &self.matched[self.lead.clone()]]
+                .map(String::from_utf8_lossy);
+        let is_code_alike = |ours: &str| {
+            Shape::of(ours) == Shape::Code
+                && tokens_of(&matched).any(|theirs| are_numbered_alike(ours, theirs))
+        };
+        lead.contains(char::is_alphabetic)
+            && line.contains(&*lead)
+            && tokens_of(&line).count().abs_diff(tokens_of(&matched).count()) <= 1
+            || mentions_error(&line) && tokens_of(&line).any(is_code_alike)
     }
 
     /// The line with one cell in place of the match.

@@ -9,6 +9,8 @@ use crate::input::layout::headings;
 use crate::input::layout::likeness::SEPARATORS;
 use crate::input::{Aside, Cause, Excerpt, Holds, Result, Row};
 
+const MOST_HINTED_UNITS: usize = 64;
+
 /// What the rows so far say about the next.
 #[derive(Default)]
 pub struct Surroundings {
@@ -21,6 +23,8 @@ pub struct Surroundings {
     pub last_name: Vec<u8>,
     /// The last unit of each quantity that a setting has named.
     pub units: Vec<PhysicalUnit>,
+    /// The units that titles have without saying of what.
+    pub hinted_units: Vec<PhysicalUnit>,
     pub has_had_data: bool,
     /// A line that may stand for a unit if rows follow it, and is a footer if none do.
     stray: Option<(u64, Excerpt)>,
@@ -42,6 +46,12 @@ impl Table {
         {
             self.surroundings.units.retain(|earlier| earlier.exponent_to(&unit).is_none());
             self.surroundings.units.push(unit);
+        }
+        if matches!(kind, Aside::Title | Aside::Settings | Aside::Remark)
+            && !self.surroundings.has_had_data
+        {
+            self.surroundings.hinted_units.extend(PhysicalUnit::hinted_in(&self.row.joined()));
+            self.surroundings.hinted_units.truncate(MOST_HINTED_UNITS);
         }
         self.ordinary_cells = None;
         self.set_aside(kind);
@@ -170,6 +180,7 @@ impl Table {
             section: self.surroundings.section + 1,
             heading: heading.into(),
             units: std::mem::take(&mut self.surroundings.units),
+            hinted_units: std::mem::take(&mut self.surroundings.hinted_units),
             names: std::mem::take(&mut self.surroundings.names),
             ..Surroundings::default()
         };

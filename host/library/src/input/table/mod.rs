@@ -37,6 +37,13 @@ pub struct Table {
     pub(super) is_unassigned: bool,
 }
 
+/// Why a line is no row of data.
+#[derive(Clone, Copy)]
+pub(super) enum Passed {
+    Aside(Aside),
+    Unmatched { is_like_a_match: bool },
+}
+
 impl Table {
     pub fn open(input: Input, wanted: Wanted, selection: &Selection) -> Result<Self> {
         let name = input.name.clone();
@@ -67,24 +74,24 @@ impl Table {
         self.advance_past(|_, _| ())
     }
 
-    /// The same, and shows `see` each line that is set aside, or that does not match (`None`).
+    /// The same, and shows `see` each line that is set aside, or that does not match .
     #[inline]
-    pub(super) fn advance_past(
-        &mut self,
-        mut see: impl FnMut(&Row, Option<Aside>),
-    ) -> Result<bool> {
+    pub(super) fn advance_past(&mut self, mut see: impl FnMut(&Row, Passed)) -> Result<bool> {
         while self.read_row()? {
             match &self.source {
                 Source::Pattern(pattern) if !pattern.is_match() => {
                     self.account.filtered += 1;
-                    see(&self.row, None);
+                    see(
+                        &self.row,
+                        Passed::Unmatched { is_like_a_match: pattern.could_be_missed() },
+                    );
                     continue;
                 }
                 Source::Pattern(_) | Source::Frame(_) => {}
                 _ if self.is_ordinary() => {}
                 _ => {
                     if let Some(kind) = self.sort_out()? {
-                        see(&self.row, Some(kind));
+                        see(&self.row, Passed::Aside(kind));
                         continue;
                     }
                 }
@@ -171,6 +178,14 @@ impl Table {
     /// The last unit that a setting has named and that converts into `target`.
     pub(super) fn stated_unit(&self, target: &PhysicalUnit) -> Option<PhysicalUnit> {
         self.surroundings.units.iter().find(|unit| unit.exponent_to(target).is_some()).cloned()
+    }
+
+    /// One that stands anywhere above a column, and could be its own.
+    pub(super) fn hinted_unit(&self, column: usize, target: &PhysicalUnit) -> Option<PhysicalUnit> {
+        let heading = self.layout.heading(column);
+        let mut units =
+            PhysicalUnit::hinted_in(&heading).chain(self.surroundings.hinted_units.iter().cloned());
+        units.find(|unit| unit.exponent_to(target).is_some_and(|exponent| exponent != 0))
     }
 
     #[inline]
@@ -272,7 +287,7 @@ impl Table {
         let mut refused =
             self.filters.iter().zip(cells).filter(|(f, cell)| !f.admits(cell)).peekable();
         self.is_unassigned = refused.peek().is_some();
-        refused.all(|(_, cell)| cell.is_empty() && self.wanted.is_log())
+        refused.all(|(_, cell)| self.wanted.is_log() && self.wanted.missing.has(&cell))
     }
 
     fn set_aside(&mut self, kind: Aside) {

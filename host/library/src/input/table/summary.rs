@@ -1,7 +1,9 @@
 //! Rows of totals, statistics, limits and signatures, which look much like data.
 
 use super::Table;
-use crate::input::cell::{PhysicalUnit, Shape, has_digit, is_quantity, looks_numeric, tokens_of};
+use crate::input::cell::{
+    PhysicalUnit, Shape, has_digit, is_digits, is_quantity, looks_numeric, tokens_of,
+};
 use crate::input::layout::headings::is_summary;
 use crate::input::{Aside, Cause, Excerpt, Result, Row};
 
@@ -9,7 +11,7 @@ impl Table {
     /// Whether the row has a label where the data have their names, and stands above or below them.
     /// Among them it is refused, unless its label turns out to be a name.
     pub(super) fn is_summary(&mut self) -> Result<bool> {
-        let Some(label) = self.label_of(&self.row) else { return Ok(false) };
+        let Some(label) = self.label_of(&self.row) else { return self.is_unlabelled_summary() };
         let (is_usual, is_parted) =
             (is_summary(&label), self.surroundings.last == Some(Aside::Empty));
         let like = self.layout.likeness(&self.wanted);
@@ -48,6 +50,40 @@ impl Table {
             true => Ok(true),
             false => Err(self.error(Cause::SummaryOrUnit(Excerpt::of(&label)))),
         }
+    }
+
+    /// Whether a row without a name of the data's kind is a signature below them. Above
+    /// them it could be a limit.
+    fn is_unlabelled_summary(&mut self) -> Result<bool> {
+        let (like, first) = (self.layout.likeness(&self.wanted), self.row.bytes(0));
+        // As `120,120,0` does under `Tested,Passed,Failed`.
+        let is_under_labels =
+            matches!(self.surroundings.last, Some(Aside::Summary | Aside::Settings));
+        if is_under_labels
+            && self.wanted.has_words()
+            && !like.has_result(&self.row)
+            && self.row.cells().all(|cell| is_digits(&cell))
+        {
+            return Ok(self
+                .peek()?
+                .is_none_or(|next| !self.layout.likeness(&self.wanted).has_result(&next)));
+        }
+        if !like.is_keyed() || has_digit(first) || !self.wanted.is_log() || self.counts_every_line {
+            return Ok(false);
+        }
+        let is_bare =
+            (0..self.row.width()).all(|c| like.values.contains(&c) || self.row.bytes(c).is_empty());
+        if is_bare
+            && !self.wanted.has_words()
+            && like.has_result(&self.row)
+            && !self.surroundings.has_had_data
+        {
+            return Err(self.error(Cause::SummaryOrUnit(self.row.excerpt())));
+        }
+        let is_signature = !like.has_value(&self.row) && !first.is_empty();
+        let is_parted = self.surroundings.has_had_data
+            && matches!(self.surroundings.last, Some(Aside::Empty | Aside::Summary));
+        Ok(is_signature && is_parted && self.peek()?.is_none_or(|next| !has_digit(next.bytes(0))))
     }
 
     /// The label of a row that is not named as the data are.

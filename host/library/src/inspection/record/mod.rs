@@ -15,7 +15,7 @@ pub use write::Recorder;
 use super::{LogFindings, Particulars, Place};
 use crate::input::Mention;
 
-const FORMAT: u64 = 3;
+pub(super) const FORMAT: u64 = 3;
 
 /// About ten million named units.
 const MAX_BYTES: u64 = 1 << 30;
@@ -75,6 +75,8 @@ pub enum Event {
     Settled(String),
     Source(Box<Source>),
     Resumed,
+    /// A record of an earlier format goes on in this one.
+    Format(u64),
     /// The options for the log, after some were added.
     Reading(Vec<String>),
     End(Box<Run>),
@@ -87,6 +89,8 @@ pub struct FirstUnit {
     pub lot: Option<String>,
     /// That of its measurement.
     pub unit: Option<String>,
+    /// The same as the log has it, before any conversion.
+    pub written_unit: Option<String>,
     /// The heading of its result.
     pub column: Option<String>,
 }

@@ -15,7 +15,7 @@ use crate::plan_file::{CRC, PlanFile};
 const DAMAGED: &str = "it is damaged or was edited: its checksum does not match";
 
 pub struct Record {
-    format: u64,
+    pub format: u64,
     pub plan: PlanFile,
     pub particulars: Particulars,
     pub stretches: Vec<Stretch>,
@@ -31,7 +31,7 @@ pub fn replay(path: &Path) -> Result<RunSummary> {
     let replay = || {
         let record = Record::load(path)?;
         let mut inspection = Inspection::new(record.plan.clone(), record.particulars.clone())?;
-        record.stretches.iter().try_for_each(|stretch| inspection.follow(stretch))?;
+        inspection.retrace(&record)?;
         match record.end() {
             Some(run) => inspection.summarise(run),
             None => inspection.summarise_unfinished(),
