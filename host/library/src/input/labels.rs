@@ -36,10 +36,12 @@ impl Labels {
     pub fn find(&mut self, label: &[u8]) -> Option<usize> {
         let last = self.ends.len().checked_sub(1)?;
         let before = self.get(last);
-        let pairs =
-            before.iter().zip(label).map(|(a, b)| (a.to_ascii_lowercase(), b.to_ascii_lowercase()));
-        let differing =
-            || pairs.clone().find(|(a, b)| a != b).map_or(Ordering::Equal, |(a, b)| a.cmp(&b));
+        let differing = || {
+            let pairs = before.iter().zip(label).filter(|(a, b)| a != b);
+            let mut orders =
+                pairs.map(|(a, b)| a.to_ascii_lowercase().cmp(&b.to_ascii_lowercase()));
+            orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+        };
         match before.len().cmp(&label.len()).then_with(differing) {
             Ordering::Equal => Some(last),
             Ordering::Less if self.index.is_none() => None,

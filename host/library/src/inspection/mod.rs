@@ -126,10 +126,10 @@ impl Inspection {
         place: impl FnOnce() -> Place,
         may_accept: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<()> {
-        let before = self.progress();
-        if before.ending.is_some() {
+        if self.has_ended() {
             return Ok(());
         }
+        let before = self.progress();
         if let Entry::Batch { passes, failures } = entry {
             let size = passes.saturating_add(failures);
             let first = *self.sizes[0].get_or_insert(size);

@@ -113,7 +113,6 @@ impl Session {
         self.inspection.note(event, place)
     }
 
-    #[inline]
     pub(super) fn note_mentions(&mut self, mentions: Vec<Mention>) -> Result<()> {
         mentions.into_iter().try_for_each(|m| self.note(Event::Mention(m.into()), Place::default()))
     }

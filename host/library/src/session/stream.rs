@@ -104,7 +104,9 @@ fn count<W: Watcher>(
             session.note(Event::First(first.into()), Place::default())?;
             is_first = false;
         }
-        session.note_mentions(log.take_mentions())?;
+        if log.has_mentions() {
+            session.note_mentions(log.take_mentions())?;
+        }
         session.count_row(log, watcher, is_watched)?;
         is_over = session.is_over();
     }

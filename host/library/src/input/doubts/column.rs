@@ -6,7 +6,7 @@ use crate::input::cell::{
 use crate::input::labels::Labels;
 
 /// Past this many rows, only a column that could still be the serial numbers is followed.
-const ROWS_FOLLOWED: u64 = 100_000;
+pub const ROWS_FOLLOWED: u64 = 100_000;
 
 /// A unit seldom has more rows than this, and a lot seldom fewer.
 pub const LONGEST_SHORT_GROUP: u64 = 16;
@@ -86,7 +86,10 @@ impl Column {
         self.starts_empty |= self.rows == 0 && cell.is_empty();
         self.rows += 1;
         // An empty cell under a name is more of the same, as under a merged cell.
-        if cell == self.last || cell.is_empty() && self.is_named() {
+        // Serial numbers differ at their end.
+        if cell.last() == self.last.last() && cell == self.last
+            || cell.is_empty() && self.is_named()
+        {
             self.note_repeat(line);
             return None;
         }
@@ -97,8 +100,11 @@ impl Column {
             self.kind =
                 if self.kind == Kind::Whole && kind == Kind::Words { self.kind } else { kind };
         }
-        self.rises +=
-            u64::from(self.rows > 1 && (cell.len(), cell) > (self.last.len(), &self.last));
+        self.rises += u64::from(
+            self.rows > 1
+                && row <= ROWS_FOLLOWED
+                && (cell.len(), cell) > (self.last.len(), &self.last),
+        );
         self.last.clear();
         self.last.extend_from_slice(cell);
         let (number, is_new) = self.values.number(cell);
@@ -168,7 +174,7 @@ impl Column {
     }
 
     pub fn never_falls(&self) -> bool {
-        self.rises + 1 >= self.groups.count
+        self.rises + 1 >= self.groups.count.min(ROWS_FOLLOWED)
     }
 
     pub fn text(&self) -> String {

@@ -1,7 +1,7 @@
 //! What the columns beside the result show: whether each row is another unit, and whether the right
 //! column decides.
 
-use super::column::{Column, DIGITS_OF_A_CODE, Groups, Kind, LONGEST_SHORT_GROUP};
+use super::column::{Column, DIGITS_OF_A_CODE, Groups, Kind, LONGEST_SHORT_GROUP, ROWS_FOLLOWED};
 use crate::input::cell::{
     PhysicalUnit, has_digit, is_among, is_quantity, is_result_word, outline, words_of,
 };
@@ -38,8 +38,9 @@ impl Columns {
     #[inline]
     pub fn note_result(&mut self, cell: &[u8], fails: bool) {
         self.has_failures |= fails;
-        self.has_other_results =
-            self.has_other_results || cell.len() > 2 && !cell.eq_ignore_ascii_case(b"error");
+        self.has_other_results = self.has_other_results
+            || cell.first().is_some_and(u8::is_ascii_alphabetic)
+                && !is_among(&["ok", "na", "error"], &String::from_utf8_lossy(cell));
     }
 
     /// Takes in a row of `table`, which need not be its current one.
@@ -52,6 +53,12 @@ impl Columns {
         if !self.columns.is_empty() || self.is_below_title {
             self.follow(row);
         }
+    }
+
+    /// Takes in a row that has only its result.
+    #[inline]
+    pub fn skip_row(&mut self) {
+        self.rows += 1;
     }
 
     fn follow(&mut self, row: &Row) {
@@ -90,6 +97,11 @@ impl Columns {
 
     /// The column that names the units, as far as is known.
     pub fn serial(&self) -> Option<usize> {
+        if let [only] = &self.columns[..]
+            && only.is_serial
+        {
+            return Some(only.index);
+        }
         let is_likely = |column: &Column| Some(column.index) == self.likely_serial;
         let could_be = |c: &&Column| {
             c.is_named() && c.is_distinct() && (c.values.count() >= FEWEST_NAMES || is_likely(c))
@@ -143,7 +155,7 @@ impl Columns {
                 .filter(|c| Some(c.index) != lots && !table.layout.labels.contains(&c.index))
         };
         let is_name = |c: &&Column| {
-            let is_counted_up = 4 * c.rises >= 3 * c.groups.count;
+            let is_counted_up = 4 * c.rises >= 3 * c.groups.count.min(ROWS_FOLLOWED);
             c.is_named()
                 && (c.kind == Kind::Code || c.last.len() >= DIGITS_OF_A_CODE || is_counted_up)
         };

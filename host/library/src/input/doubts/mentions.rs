@@ -167,6 +167,11 @@ impl Mentions {
         }
     }
 
+    #[inline]
+    pub fn has_any(&self) -> bool {
+        !self.found.is_empty()
+    }
+
     /// Those that have been found since the last call.
     pub fn take(&mut self) -> Vec<Mention> {
         std::mem::take(&mut self.found)

@@ -79,6 +79,8 @@ pub struct Log {
     /// The columns with a heading such as `Fail code`, and the section that has them.
     failure_columns: (Option<u64>, Vec<usize>),
     has_units: bool,
+    /// Whether the current row is a pass and nothing else.
+    is_bare_pass: bool,
     /// Whether the current row could be a failure that no unit has.
     is_row_open: bool,
     /// A last line that is cut short and cannot be read.
@@ -137,6 +139,7 @@ impl Log {
             columns: vec![Columns::default()],
             failure_columns: (None, Vec::new()),
             has_units: false,
+            is_bare_pass: false,
             is_row_open: false,
             cut_off: None,
             had_serials: false,
@@ -151,7 +154,25 @@ impl Log {
     /// settles its result.
     #[inline]
     pub fn advance(&mut self) -> Result<bool> {
-        if self.joiner.is_some() { self.read_joined() } else { self.read_row() }
+        if self.is_bare_pass && self.table.advance_to_same() {
+            self.unit.line = self.table.row().line;
+            self.columns[0].skip_row();
+            return Ok(true);
+        }
+        self.read_unit()
+    }
+
+    #[inline(never)]
+    fn read_unit(&mut self) -> Result<bool> {
+        if self.joiner.is_some() {
+            return self.read_joined();
+        }
+        let has_unit = self.read_row()?;
+        self.is_bare_pass = has_unit
+            && self.unit.entry == PASS
+            && self.table.row().cell_count() == 1
+            && self.groups.is_none();
+        Ok(has_unit)
     }
 
     /// The unit last read. It stays in place, since copying it took a third of the time for a line.
@@ -199,6 +220,11 @@ impl Log {
     pub fn go_on(&mut self, had_serials: bool) {
         self.had_serials = had_serials;
         self.columns[0].settle_serial();
+    }
+
+    #[inline]
+    pub fn has_mentions(&self) -> bool {
+        self.mentions.has_any()
     }
 
     /// The words of failure since the last call that no failure of their unit accounts for.

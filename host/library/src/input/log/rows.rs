@@ -203,9 +203,9 @@ impl Log {
             let cell = row.bytes(column);
             cell != row.bytes(chosen) && self.unit.entry == PASS && {
                 let cell = row.text(column);
-                !is_pass_word(&cell)
-                    && !table.wanted.is_value(&cell)
-                    && !(is_untested(&cell) && is_result())
+                !(is_pass_word(&cell)
+                    || table.wanted.is_value(&cell)
+                    || is_untested(&cell) && is_result())
             }
         };
         let rivals = layout.rivals.iter().filter(|_| table.section() < 2).filter(is_other_result);

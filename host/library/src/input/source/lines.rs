@@ -75,6 +75,24 @@ impl Lines {
         }
     }
 
+    /// Passes the next line if it is `text`, and has arrived with its end.
+    #[inline]
+    pub fn skip(&mut self, text: &[u8]) -> bool {
+        if self.returns > 0 {
+            self.finish_line_end();
+        }
+        let ahead = &self.buffer[self.start..self.end];
+        let Some(&end @ (b'\n' | b'\r')) = ahead.get(text.len()) else { return false };
+        // A call of memcmp would take longer than the few bytes do.
+        if text.iter().zip(ahead).any(|(ours, theirs)| ours != theirs) {
+            return false;
+        }
+        (self.start, self.searched) = (self.start + text.len() + 1, 0);
+        (self.count, self.returns) = (self.count + 1, u64::from(end == b'\r'));
+        true
+    }
+
+    #[inline]
     fn finish_line_end(&mut self) {
         while self.returns > 0 && self.start < self.end {
             match self.buffer[self.start] {

@@ -112,6 +112,19 @@ impl Table {
         Ok(false)
     }
 
+    /// Moves on if the next line is the current row's only cell once more, as most in a plain log are.
+    #[inline]
+    pub(super) fn advance_to_same(&mut self) -> bool {
+        let Source::Delimited(text) = &mut self.source else { return false };
+        let is_same = self.ahead.is_none()
+            && self.row.all_bytes().len() == self.row.raw(0).len()
+            && text.lines.skip(self.row.all_bytes());
+        if is_same {
+            (self.row.line, self.given) = (text.lines.count(), self.given + 1);
+        }
+        is_same
+    }
+
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -242,7 +255,9 @@ impl Table {
 
     #[inline]
     fn read_row(&mut self) -> Result<bool> {
-        if let Some(row) = self.ahead.take() {
+        if self.ahead.is_some()
+            && let Some(row) = self.ahead.take()
+        {
             self.row = row;
             return Ok(true);
         }

@@ -2,7 +2,8 @@
 
 use super::Table;
 use crate::input::cell::{
-    PhysicalUnit, Shape, has_digit, is_digits, is_quantity, looks_numeric, tokens_of,
+    PhysicalUnit, Shape, has_digit, is_digits, is_quantity, is_result_word, looks_numeric,
+    tokens_of,
 };
 use crate::input::layout::headings::is_summary;
 use crate::input::{Aside, Cause, Excerpt, Result, Row};
@@ -52,38 +53,37 @@ impl Table {
         }
     }
 
-    /// Whether a row without a name of the data's kind is a signature below them. Above
-    /// them it could be a limit.
+    /// Whether a row without a usual label is a signature or a small table of totals below the data.
+    /// A bare value above them could be a limit.
     fn is_unlabelled_summary(&mut self) -> Result<bool> {
-        let (like, first) = (self.layout.likeness(&self.wanted), self.row.bytes(0));
-        // As `120,120,0` does under `Tested,Passed,Failed`.
-        let is_under_labels =
-            matches!(self.surroundings.last, Some(Aside::Summary | Aside::Settings));
-        if is_under_labels
-            && self.wanted.has_words()
-            && !like.has_result(&self.row)
-            && self.row.cells().all(|cell| is_digits(&cell))
-        {
-            return Ok(self
-                .peek()?
-                .is_none_or(|next| !self.layout.likeness(&self.wanted).has_result(&next)));
-        }
-        if !like.is_keyed() || has_digit(first) || !self.wanted.is_log() || self.counts_every_line {
+        let (row, like) = (&self.row, self.layout.likeness(&self.wanted));
+        if !like.is_keyed() || !self.wanted.is_log() || self.counts_every_line {
             return Ok(false);
         }
-        let is_bare =
-            (0..self.row.width()).all(|c| like.values.contains(&c) || self.row.bytes(c).is_empty());
-        if is_bare
-            && !self.wanted.has_words()
-            && like.has_result(&self.row)
-            && !self.surroundings.has_had_data
-        {
-            return Err(self.error(Cause::SummaryOrUnit(self.row.excerpt())));
+        if !self.surroundings.has_had_data {
+            let is_bare =
+                (0..row.width()).all(|c| like.values.contains(&c) || row.bytes(c).is_empty());
+            return match is_bare && !self.wanted.has_words() && like.has_result(row) {
+                true => Err(self.error(Cause::SummaryOrUnit(row.excerpt()))),
+                false => Ok(false),
+            };
         }
-        let is_signature = !like.has_value(&self.row) && !first.is_empty();
-        let is_parted = self.surroundings.has_had_data
-            && matches!(self.surroundings.last, Some(Aside::Empty | Aside::Summary));
-        Ok(is_signature && is_parted && self.peek()?.is_none_or(|next| !has_digit(next.bytes(0))))
+        let has_labels = !has_digit(row.all_bytes())
+            && row.cells().filter(|cell| is_result_word(cell)).count() > 1;
+        let is_worded =
+            Shape::of(&row.text(0)) == Shape::Words && (has_labels || !like.has_value(row));
+        let has_figures = self.wanted.has_words()
+            && !like.has_result(row)
+            && row.cells().all(|cell| is_digits(&cell));
+        let is_below = match self.surroundings.last {
+            Some(Aside::Empty) => is_worded,
+            Some(Aside::Summary | Aside::Settings) => is_worded || has_figures,
+            _ => false,
+        };
+        Ok(is_below
+            && self
+                .peek()?
+                .is_none_or(|next| !self.layout.likeness(&self.wanted).has_result(&next)))
     }
 
     /// The label of a row that is not named as the data are.
