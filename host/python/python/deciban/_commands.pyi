@@ -22,6 +22,8 @@ class SavedPlan:
         within: _Value | Iterable[Any] | None = None,
         match: _Value | None = None,
         missing: _Values | None = None,
+        unit: _Column | None = None,
+        ignore: _Values | None = None,
         decimal: _Value | None = None,
         keep_going: bool | None = None,
         resume: bool | None = None,
@@ -43,6 +45,9 @@ class SavedPlan:
                 unit, as in 3.2V,3.4V, convert the cells
             match: Only lines that match; the groups of the pattern are the columns
             missing: One more code for a missing value; may be a list
+            unit: Rows with the same value here are one unit, which fails if any of them does. With the word
+                line, every line is a trial of its own
+            ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
             decimal: The decimal mark, where a number such as 1.250 could have either
             keep_going: Watch a line afresh after each alarm, and list them all
             resume: Go on with the run in `record` or on `port`. A file is given again from its first row; a
@@ -67,6 +72,7 @@ def binomial(
     trials: _Values | None = None,
     count: Literal["passes", "failures"] | None = None,
     cumulative: bool | None = None,
+    running_total: _Column | None = None,
     lot: _Values | None = None,
     column: _Column | None = None,
     pass_: _Values | None = None,
@@ -77,6 +83,8 @@ def binomial(
     missing: _Values | None = None,
     sheet: _Values | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Values | None = None,
     sequential: bool | None = None,
     bf10: _Values | None = None,
@@ -103,6 +111,7 @@ def binomial(
         trials: How many trials there were; with a `file`, the column of such counts
         count: Which results of a log the rate is about [default: passes]
         cumulative: The columns of counts are running totals
+        running_total: Only this one of the two columns is a running total
         lot: Only the rows of this lot, in a log that names lots
         column: The column of results: a header name, or a number from 1
         pass_: What a pass looks like; may be a list. Words such as pass and ok need no option
@@ -115,6 +124,8 @@ def binomial(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         sequential: Add the Bayes factor after each row, and where it first reaches a threshold
         bf10: The threshold for H1; inf is never reached [default: 10]
@@ -140,6 +151,7 @@ def proportions(
     trials: _Values | None = None,
     count: Literal["passes", "failures"] | None = None,
     cumulative: bool | None = None,
+    running_total: _Column | None = None,
     lot: _Values | None = None,
     column: _Column | None = None,
     pass_: _Values | None = None,
@@ -150,6 +162,8 @@ def proportions(
     missing: _Values | None = None,
     sheet: _Values | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Values | None = None,
     sequential: bool | None = None,
     bf10: _Values | None = None,
@@ -179,6 +193,7 @@ def proportions(
         trials: How many trials there were; with a `file`, the column of such counts
         count: Which results of a log the rate is about [default: passes]
         cumulative: The columns of counts are running totals
+        running_total: Only this one of the two columns is a running total
         lot: Only the rows of this lot, in a log that names lots
         column: The column of results: a header name, or a number from 1
         pass_: What a pass looks like; may be a list. Words such as pass and ok need no option
@@ -191,6 +206,8 @@ def proportions(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         sequential: Add the Bayes factor after each row, and where it first reaches a threshold
         bf10: The threshold for H1; inf is never reached [default: 10]
@@ -274,6 +291,8 @@ def ttest(
     missing: _Values | None = None,
     sheet: _Values | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Values | None = None,
     sequential: bool | None = None,
     bf10: _Values | None = None,
@@ -317,6 +336,8 @@ def ttest(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         sequential: Add the Bayes factor after each row, and where it first reaches a threshold
         bf10: The threshold for H1; inf is never reached [default: 10]
@@ -350,6 +371,8 @@ def correlation(
     missing: _Values | None = None,
     sheet: _Values | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Values | None = None,
     sequential: bool | None = None,
     bf10: _Values | None = None,
@@ -385,6 +408,8 @@ def correlation(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         sequential: Add the Bayes factor after each row, and where it first reaches a threshold
         bf10: The threshold for H1; inf is never reached [default: 10]
@@ -419,6 +444,8 @@ def variances(
     missing: _Values | None = None,
     sheet: _Values | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Values | None = None,
     sequential: bool | None = None,
     bf10: _Values | None = None,
@@ -455,6 +482,8 @@ def variances(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         sequential: Add the Bayes factor after each row, and where it first reaches a threshold
         bf10: The threshold for H1; inf is never reached [default: 10]
@@ -511,6 +540,8 @@ def batch(
     missing: _Values | None = None,
     sheet: _Value | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Value | None = None,
 ) -> list[Fields]:
     """Many tests from a file or a table, a test to a row. A bad row gets an `error`, and the others go on.
@@ -525,6 +556,8 @@ def batch(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
     """
 
@@ -742,6 +775,8 @@ def plan(
     missing: _Values | None = None,
     sheet: _Value | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Value | None = None,
     output: _Path | None = None,
     rust: _Path | None = None,
@@ -789,6 +824,8 @@ def plan(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         output: Save the plan, for runs
         rust: Save the plan as constants for firmware of your own
@@ -816,12 +853,15 @@ def run(
     exposure: _Column | None = None,
     on_test: _Value | None = None,
     cumulative: bool | None = None,
+    running_total: _Column | None = None,
     complete: bool | None = None,
     where: str | Iterable[str] | Mapping[str, Any] | None = None,
     match: _Value | None = None,
     missing: _Values | None = None,
     sheet: _Value | None = None,
     unit: _Column | None = None,
+    keep: Literal["first", "last"] | None = None,
+    ignore: _Values | None = None,
     decimal: _Value | None = None,
     each: _Column | None = None,
     keep_going: bool | None = None,
@@ -854,6 +894,7 @@ def run(
         exposure: The column with each row's hours, cycles or boards, under a plan for events
         on_test: That column is clock time, during which this many units were running
         cumulative: Both columns are running totals
+        running_total: Only this one of the two columns is a running total
         complete: The log is no longer growing, so its last unit is whole even without a line end
         where: Only rows with one of these values; may be a list
         match: Only lines that match; the groups of the pattern are the columns
@@ -861,6 +902,8 @@ def run(
         sheet: The sheet of a workbook
         unit: Rows with the same value here are one unit, which fails if any of them does. With the word
             line, every line is a trial of its own
+        keep: With `unit`: only this row of each unit counts, as its first does for first-pass yield
+        ignore: Text that speaks of a failure or looks like a lot's name, and is neither; may be a list
         decimal: The decimal mark, where a number such as 1.250 could have either
         each: Make a run for each value of this column
         keep_going: Watch a line afresh after each alarm, and list them all
