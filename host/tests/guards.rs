@@ -177,6 +177,27 @@ fn a_meter_that_did_not_start_at_zero_is_doubted() {
 }
 
 #[test]
+fn only_its_own_correction_settles_a_held_line() {
+    let cycles = |n| "U1,pass\n".repeat(n);
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    assert_refused(
+        piped(&folder, "--unit line", &format!("sn,result\n{}U1,Scrap\n", cycles(9))),
+        "--fail",
+    );
+    assert_refused(piped(&folder, "--unit line --resume", &cycles(60)), "\"Scrap\"");
+
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    assert_refused(piped(&folder, "", "qq,result\nU1,pass\nU2,Scrap\n"), "--fail");
+    let run = piped(&folder, "--resume", &format!("qq,result\n{}", passes(2..=60)));
+    assert_eq!(stop(&run.unwrap()), ("accept", 55, 0));
+
+    let folder = Folder::with_plan(ONE_IN_FIVE);
+    let command = "run plan.toml --fail burnt --record saved";
+    folder.refuses(&format!("{command} -- printf pass\\nburnt"), "several lines");
+    folder.refuses(&format!("{command} --resume -- echo pass"), "pass / burnt");
+}
+
+#[test]
 fn a_failed_unit_whose_rows_span_a_break_counts_once() {
     let folder = Folder::with_plan(ONE_IN_FIVE);
     piped(&folder, "--unit 1", "U1,pass\nU1,fail\n").unwrap();

@@ -20,6 +20,7 @@ use crate::inspection::{Event, PASS, Place, RunSummary, Source};
 use crate::plan_file::PlanFile;
 
 const MOST_OUTPUT: u64 = 64 << 20;
+const MOST_LINES_HELD: usize = 10;
 const TOO_MUCH: &str = "its output passes the limit of 64 MiB";
 
 /// What a shell exits with if it cannot run a program, and if Ctrl-C has ended one.
@@ -127,7 +128,7 @@ impl UnitCommand {
             (Err(cause), _) => {
                 let result = judge
                     .only_result(&text)
-                    .unwrap_or_else(|_| text.lines().next().unwrap_or_default().into());
+                    .unwrap_or_else(|_| text.lines().take(MOST_LINES_HELD).join(" / "));
                 return refuse(result.trim().into(), anyhow!("its output: {cause}"));
             }
             (_, Some(mention)) => {

@@ -78,6 +78,7 @@ pub fn run_file(
     session.note(fingerprint.so_far(), Place::default())?;
     // First, so that no part of the record can accept without what speaks against it.
     session.note(findings, Place::default())?;
+    session.note_mentions(dry.session.guards.mentions)?;
     let pins = match session.relay.take_if(|_| inspection.is_contradicted()) {
         Some(relay) => relay.abandon()?,
         None => None,

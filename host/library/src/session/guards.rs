@@ -17,7 +17,7 @@ pub(super) struct Guards {
     serials: Labels,
     /// For each serial number, whether its unit has failed.
     has_failed: Vec<bool>,
-    mentions: Vec<Mention>,
+    pub mentions: Vec<Mention>,
     /// The lines that were refused, and could be failures.
     held: Vec<Unread>,
     /// A held line that has just been counted, and that the input may bring once more.
@@ -77,11 +77,14 @@ impl Guards {
 
     /// Takes in a unit that has been counted. One that gave an invalid reading may come again.
     #[inline]
-    pub fn note_unit(&mut self, serial: Option<&[u8]>, entry: Entry, fails: bool) {
-        let Some(serial) = serial else { return };
-        self.held.retain(|held| {
-            held.serial.as_ref().is_none_or(|s| !s.as_bytes().eq_ignore_ascii_case(serial))
-        });
+    pub fn note_unit(&mut self, entry: Entry, origin: &impl Origin, fails: bool) {
+        if !self.held.is_empty()
+            && let Some(name) = origin.place().serial
+        {
+            self.held
+                .retain(|held| held.serial.as_ref().is_none_or(|s| !s.eq_ignore_ascii_case(&name)));
+        }
+        let Some(serial) = origin.serial() else { return };
         if entry != Entry::Invalid && self.serials.number(serial).1 {
             self.has_failed.push(fails);
         }
@@ -123,11 +126,9 @@ impl Session {
         if known.is_some_and(|number| self.guards.has_failed[number]) {
             return Ok(());
         }
-        // A counted unit cannot be sent again.
-        self.note(
-            Event::Held(text),
-            Place { line, serial: serial.filter(|_| known.is_none()), ..Place::default() },
-        )
+        // Its next line settles it, unless that would be another trial of a counted unit.
+        let serial = serial.filter(|_| known.is_none() && self.guards.unit != Some(UnitKey::Line));
+        self.note(Event::Held(text), Place { line, serial, ..Place::default() })
     }
 
     /// Gives back the `error` that has kept a unit out, which is held if it has failed.
@@ -150,11 +151,7 @@ impl Session {
         for Stretch { then, place, .. } in earlier {
             self.guards.learn(then, place);
             if let Some(entry) = then.entry().filter(|_| !repeats) {
-                self.guards.note_unit(
-                    place.serial(),
-                    entry,
-                    self.inspection.failures_in(entry) > 0,
-                );
+                self.guards.note_unit(entry, place, self.inspection.failures_in(entry) > 0);
             }
         }
         let is_ignored = |text: &str| {

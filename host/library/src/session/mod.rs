@@ -184,7 +184,7 @@ impl Session {
             origin.doubt().map_or(Ok(()), |doubt| Err(doubt.into()))
         };
         inspection.take_if(entry, || origin.place(), may_accept).map_err(placed)?;
-        guards.note_unit(origin.serial(), entry, inspection.failures_in(entry) > 0);
+        guards.note_unit(entry, origin, inspection.failures_in(entry) > 0);
         Ok(true)
     }
 

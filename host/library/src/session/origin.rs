@@ -36,7 +36,7 @@ impl Origin for Place {
     }
 
     fn text(&self) -> Option<String> {
-        self.serial.clone()
+        self.serial.as_ref().map(|serial| format!("unit {serial}"))
     }
 
     fn doubt(&self) -> Option<ReadError> {

@@ -204,7 +204,7 @@ impl Log {
     /// By what the user can tell the unit last read.
     pub fn unit_text(&self) -> String {
         let name = self.joiner.as_ref().and_then(Joiner::name).map(String::from_utf8_lossy);
-        name.map_or_else(|| self.table.row().joined(), String::from)
+        name.map_or_else(|| self.table.row().joined(), |name| format!("unit {name}"))
     }
 
     /// Takes in the `cells` of a unit that an earlier input of the same run has had.

@@ -43,7 +43,7 @@ impl Log {
     fn open_unit(&self) -> Option<Unread> {
         let (unit, name) = self.joiner.as_ref()?.open_unit().filter(|open| open.0.entry != PASS)?;
         let serial = String::from_utf8_lossy(name).into_owned();
-        Some(Unread { line: Some(unit.line), text: serial.clone(), serial: Some(serial) })
+        Some(Unread { line: Some(unit.line), text: format!("unit {serial}"), serial: Some(serial) })
     }
 
     pub(super) fn read_joined(&mut self) -> Result<bool> {
