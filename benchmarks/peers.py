@@ -137,6 +137,11 @@ def print_commands(deciban: str, folder: Path, rng: random.Random) -> None:
     (folder / "1e7.csv").write_text("test,t,n\n" + tests * 10)
     (folder / "1e7.log").write_text("pass\n" * 10_000_000)
     (folder / "1e8.log").write_text("pass\n" * 100_000_000)
+    (folder / "named.log").write_text("serial,result\n" + "".join(f"SN{n:07},pass\n" for n in range(1_000_000)))
+    rows = (
+        f"{n // 3600 % 24}:{n // 60 % 60}:{n % 60},SN{n:07},Kim,{n % 4},T{n // 50},3.3{n % 97},pass\n" for n in range(1_000_000)
+    )
+    (folder / "wide.log").write_text("time,serial,operator,site,tray,vout,result\n" + "".join(rows))
     (folder / "pairs.csv").write_text("x,y\n" + "".join(f"{rng.random():.6f},{rng.random():.6f}\n" for _ in range(1_000_000)))
     os.chdir(folder)
     print("\n| Command | Threads | Seconds | CPU seconds | Peak MB |\n|---|---|---|---|---|")
@@ -147,6 +152,8 @@ def print_commands(deciban: str, folder: Path, rng: random.Random) -> None:
         ("plan --aql 1e-12 --rql 5e-12 --output rare.toml", 3, 1),
         ("run rare.toml 1e7.log", 3, 1),
         ("run rare.toml 1e8.log", 1, 1),
+        ("run rare.toml named.log", 3, 1),
+        ("run rare.toml wide.log", 3, 1),
         ("correlation pairs.csv --x x --y y", 3, 1),
         ("ttest --t 2.1 --n 12 --side greater", 20, 1),
         ("plan --aql 10% --rql 20%", 3, 1),

@@ -1,4 +1,4 @@
-//! Workbooks are read as a spreadsheet program shows them. workbooks/generate.py writes the files.
+//! Workbooks are read as a spreadsheet program shows them. workbooks/make_workbooks.py writes the files.
 //!
 //! The plan accepts after 55 passes, and rejects at a second failure among the first 21 units.
 

@@ -22,9 +22,9 @@ RUN = Arguments(DECLARED["run"], DRAWING)
 START = Arguments(DECLARED["start"], DRAWING)
 WATCH = Arguments(DECLARED["watch"], DRAWING)
 
-# A run that is fed by its caller reads no table and runs no command.
+# A run that is fed by its caller reads no table and runs no command. Its `unit` can be "line".
 NOT_FED = ("cumulative", "complete", "on_test", "sheet", "timeout", "keep")
-FED = Arguments(argument for argument in DECLARED["run"] if (argument.name == "unit" or "COL" not in argument.value_name) and argument.name not in NOT_FED)
+FED = Arguments(a for a in DECLARED["run"] if (a.name == "unit" or "COL" not in a.value_name) and a.name not in NOT_FED)
 
 DATA = """
 
