@@ -114,6 +114,8 @@ fn no_shape_of_log_hides_a_third_of_its_units() {
         ("", "SN,Result,Passed", "K#,PASS,?", ["True", "False"]),
         ("", "SN,Result,RF", "K#,PASS,?", ["PASS", "ABORT"]),
         ("", "SN,Result,RF", "K#,PASS,?", ["ok", "ng"]),
+        ("", "SN,Result,Visual", "K#,PASS,?", ["", "ng"]),
+        ("", "SN,Result,Visual", "K#,PASS,?", ["-", "Ng"]),
         ("", "Board,Time,Result", "KX2600411,08:#,PASS", ["", ""]),
         ("--within 3,4", "SN,Vout,Judge", "K#,3.3,?", ["P", "F"]),
         ("--within 3,4", "SN,Set,Read", "K#,3.3,[?]", ["3.31", "4.55"]),

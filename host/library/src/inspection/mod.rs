@@ -34,7 +34,7 @@ const MOST_FAILURES_LISTED: usize = 1000;
 /// About as many as a record has room for.
 const MOST_STRETCHES: usize = 10_000_000;
 
-/// The station's own tally, with the path that it took. A pass costs nothing beyond the tally.
+/// The station's own tally, with the path that it took. Without a record, a pass costs nothing more.
 pub struct Inspection {
     pub file: Arc<PlanFile>,
     pub particulars: Particulars,

@@ -13,10 +13,12 @@ use crate::input::{Cause, Criterion, Excerpt, Selection};
 /// What speaks of a failure, besides the words that count as one.
 const MORE_WORDS: &str = r"not[ _-]?(good|pass\w*)|(reject|defect|rework)\w*|scrap(ped)?|fault[sy]?|out of [a-z]+|pass(ed)?\W{1,4}false";
 
-/// As in the title `Pass/Fail report`.
-static CHOICE: LazyLock<Regex> = LazyLock::new(|| {
+/// What is no failure in prose: the title `Pass/Fail report`, the name Ng and the unit ng.
+static HARMLESS: LazyLock<Regex> = LazyLock::new(|| {
     let (pass, or) = (r"\b(pass(ed)?|ok|go|good|accept)", r"( ?/ ?|[_-]| or |)");
-    pattern(&format!(r"{pass}{or}(fail\w*|ng|nok|no.?go|bad|reject)|fail\w*{or}pass\w*"))
+    pattern(&format!(
+        r"{pass}{or}(fail\w*|ng|nok|no.?go|bad|reject)|fail\w*{or}pass\w*|\b(?-i:[Nn]g)\b"
+    ))
 });
 
 /// The ends of `Failed units: 3` and the starts of `117 passed, 3 failed`.
@@ -88,7 +90,7 @@ impl Mentions {
         if !self.has_word(text.as_bytes()) || self.ignores(text) {
             return None;
         }
-        let rest = CHOICE.replace_all(text.as_bytes(), &b""[..]);
+        let rest = HARMLESS.replace_all(text.as_bytes(), &b""[..]);
         let total_at = |word: regex::bytes::Match<'_>| {
             let (before, after) =
                 (&rest[word.start().saturating_sub(40)..word.start()], &rest[word.end()..]);
@@ -179,15 +181,7 @@ impl Mentions {
 
     fn words(&self) -> &Regex {
         self.words.get_or_init(|| {
-            // Ng is a name, and ng a unit.
-            let spell = |word: &&str| {
-                if word.len() > 2 {
-                    word.replace(' ', "[ _-]?")
-                } else {
-                    format!("(?-i:{})", word.to_uppercase())
-                }
-            };
-            let words = FAILURES.iter().map(spell);
+            let words = FAILURES.iter().map(|word| word.replace(' ', "[ _-]?"));
             let words = words.chain(self.own_words.iter().cloned()).join("|");
             pattern(&format!(r"fail[a-z]*|(\b|_)({MORE_WORDS}|{words})\d{{0,2}}(\b|_)"))
         })

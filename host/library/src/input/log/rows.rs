@@ -209,8 +209,7 @@ impl Log {
             }
         };
         let rivals = layout.rivals.iter().filter(|_| table.section() < 2).filter(is_other_result);
-        let has_word = mentions.has_word(row.all_bytes())
-            || layout.rivals.iter().any(|&c| row.bytes(c).eq_ignore_ascii_case(b"ng"));
+        let has_word = mentions.has_word(row.all_bytes());
         let worded = (0..row.cell_count()).filter(|&column| has_word && column != chosen);
         for column in worded.clone().filter(|_| table.wanted.has_words() && self.unit.entry == PASS)
         {
