@@ -12,6 +12,10 @@ impl Table {
     /// Whether the row has a label where the data have their names, and stands above or below them.
     /// Among them it is refused, unless its label turns out to be a name.
     pub(super) fn is_summary(&mut self) -> Result<bool> {
+        // A total has a figure. Alone on its line, `range error` may be an instrument's answer.
+        if self.wanted.is_log() && self.row.width() == 1 && !has_digit(self.row.all_bytes()) {
+            return Ok(false);
+        }
         let Some(label) = self.label_of(&self.row) else { return self.is_unlabelled_summary() };
         let (is_usual, is_parted) =
             (is_summary(&label), self.surroundings.last == Some(Aside::Empty));
